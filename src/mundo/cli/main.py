@@ -1,0 +1,33 @@
+"""The `mundo` command."""
+
+from importlib import import_module
+
+import click
+
+from mundo import __version__
+from mundo.core.errors import InputError
+
+VERBS = ["demo", "predict", "explain", "serve", "evaluate", "score", "reproduce", "dsd", "munk", "fetch", "batch"]
+
+
+class _Verbs(click.Group):
+    """Each verb is the `command` of the module of its name."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return VERBS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"mundo.cli.{cmd_name}").command if cmd_name in VERBS else None
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"mundo: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="mundo")
+def main() -> None:
+    """Predict what proteins do, from their network, their sequences and better-studied species."""

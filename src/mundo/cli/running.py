@@ -1,0 +1,53 @@
+"""What every computing verb shares: `--threads`, `--quiet` and progress bars."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+import click
+
+Command = Callable[..., None]
+
+
+def computing(command: Command) -> Command:
+    """Run a command under the thread limit, with progress bars on a terminal."""
+
+    @click.option("--threads", type=click.IntRange(min=1), help="Threads to use.  [default: every core]")
+    @click.option("--quiet", is_flag=True, help="Show no progress bars.")
+    @wraps(command)
+    def run(threads: int | None, quiet: bool, **arguments: Any) -> None:
+        # These libraries size their pools on import. BLAS needs none: mundo spreads its work itself.
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        if threads:
+            os.environ["POLARS_MAX_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(threads)
+        from mundo.core.threads import using_threads
+
+        with using_threads(threads), _bars(sys.stderr.isatty() and not quiet):
+            command(**arguments)
+
+    return run
+
+
+@contextmanager
+def _bars(shown: bool) -> Iterator[None]:
+    if not shown:
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    from mundo.core.progress import reporting
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    tasks: dict[str, TaskID] = {}
+
+    def show(step: str, done: int, total: int) -> None:
+        if step not in tasks:
+            tasks[step] = bars.add_task(step)
+        bars.update(tasks[step], completed=done, total=total, visible=done < total)
+
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bars, reporting(show):
+        yield

@@ -1,0 +1,40 @@
+"""Array types, and look-ups of names."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Array = NDArray[Any]
+
+
+def positions(names: pl.Series, wanted: pl.Series) -> Array:
+    """Where each wanted name stands among the distinct `names`, or -1."""
+    index = names.rename("name").to_frame().with_row_index("at")
+    found = wanted.rename("name").to_frame().join(index, on="name", how="left", maintain_order="left")
+    return found["at"].cast(pl.Int32).fill_null(-1).to_numpy()
+
+
+def row_of_each_entry(matrix: csr_array) -> Array:
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def keep_entries(matrix: csr_array, kept: Array) -> csr_array:
+    """The matrix with only the stored entries that `kept` marks, in their stored order."""
+    indptr = np.concatenate([[0], np.cumsum(kept)])[matrix.indptr].astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[kept], matrix.indices[kept], indptr), shape=matrix.shape)
+
+
+def with_data(matrix: csr_array, data: Array) -> csr_array:
+    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def indicator(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
+    """A float32 matrix with 1 at each (row, column), however often it is listed."""
+    return binary(csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape))
+
+
+def binary(matrix: csr_array) -> csr_array:
+    return with_data(matrix, np.ones(matrix.nnz, np.float32))

@@ -1,0 +1,85 @@
+"""Terms and how they nest: GO, or flat categories."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, eye_array
+
+from mundo.core.arrays import Array, binary, positions
+
+GO_ASPECTS = ("BP", "MF", "CC")
+FLAT_ASPECT = "all"
+
+
+@dataclass(frozen=True, eq=False)
+class Ontology:
+    """Live terms in sorted order. A term is its position in `terms` wherever a matrix has terms for columns."""
+
+    terms: pl.Series
+    names: pl.Series
+    aspects: tuple[str, ...]
+    aspect_of: Array
+    """Each term's position in `aspects`."""
+    parents: csr_array
+    """Child by parent, float32 ones, over is_a and part_of inside one aspect."""
+    replacements: dict[str, str] = field(default_factory=dict)
+    """Merged and replaced ids, and the live id of each."""
+    release: str | None = None
+
+    @classmethod
+    def flat(cls, labels: pl.Series) -> Self:
+        """Categories with no hierarchy: one aspect and no root."""
+        terms = labels.unique().sort().rename("term")
+        count = len(terms)
+        return cls(terms, terms, (FLAT_ASPECT,), np.zeros(count, np.int8), csr_array((count, count), dtype=np.float32))
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    @property
+    def is_flat(self) -> bool:
+        return self.aspects == (FLAT_ASPECT,)
+
+    def index(self, ids: pl.Series) -> Array:
+        """Each id's position, following replacements, or -1."""
+        return positions(self.terms, ids.replace(self.replacements) if self.replacements else ids)
+
+    @cached_property
+    def ancestors(self) -> csr_array:
+        """Term by ancestor, float32 ones; a term is among its own ancestors."""
+        closure = eye_array(len(self), dtype=np.float32, format="csr") + self.parents
+        while (longer := binary(closure @ closure)).nnz > closure.nnz:
+            closure = longer
+        closure.sort_indices()
+        return closure
+
+    @cached_property
+    def is_root(self) -> Array:
+        """The tops of the aspects, which say nothing about a protein."""
+        return np.zeros(len(self), bool) if self.is_flat else np.diff(self.parents.indptr) == 0
+
+    @cached_property
+    def parents_first(self) -> Array:
+        """The terms in an order that has each after all of its ancestors."""
+        return np.argsort(np.diff(self.ancestors.indptr), kind="stable").astype(np.int32)
+
+    def propagate(self, labels: csr_array) -> csr_array:
+        """A 0/1 matrix of proteins by terms, with every ancestor added."""
+        propagated = binary(labels @ self.ancestors)
+        propagated.sort_indices()
+        return propagated
+
+    def with_descendants(self, labels: csr_array) -> csr_array:
+        return binary(csr_array(labels @ self.ancestors.T))
+
+    def accretion(self, labels: csr_array) -> Array:
+        """Each term's information accretion in bits, from propagated 0/1 labels."""
+        parents_held = csr_array(labels @ self.parents.T)
+        complete = parents_held.data == np.diff(self.parents.indptr)[parents_held.indices]
+        with_parents = np.bincount(parents_held.indices[complete], minlength=len(self))
+        if self.is_flat:
+            with_parents[:] = np.count_nonzero(np.diff(labels.indptr))
+        return np.maximum(0, np.log2((with_parents + 1) / (np.bincount(labels.indices, minlength=len(self)) + 1)))

@@ -1,0 +1,72 @@
+"""What a method returns, and the whole result of a prediction."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+from scipy.sparse import csr_array
+
+from mundo.core.annotations import Labels
+from mundo.core.arrays import Array
+from mundo.core.ontology import Ontology
+from mundo.core.relations import Hits, Landmarks, Ranking
+from mundo.core.species import Species
+
+
+@dataclass(frozen=True, eq=False)
+class Voters:
+    """One source of votes: `weights @ labels` of its species is the vote, and a row of it is an explanation."""
+
+    name: str
+    """In plain words, as in "homologs" or "network neighbours"."""
+    species: int
+    """Whose proteins vote: 0 for the target, then the model species in order."""
+    weights: csr_array
+    """Target proteins by that species' proteins."""
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """How well the target's known proteins were predicted with their own labels withheld."""
+
+    precision: pl.DataFrame
+    """Columns aspect, cutoff, precision, recall, rows: the predictions that score `cutoff` or more."""
+    methods: pl.DataFrame
+    """Columns method, aspect, proteins, weighted_fmax: the method beside baselines on the same proteins."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    matrix: csr_array
+    """Target proteins by terms, float32 in (0, 1], with sorted indices. No child scores above its parent."""
+    voters: tuple[Voters, ...] = ()
+    calibrated: bool = False
+    """Whether scores are probabilities. Otherwise they are vote shares, or only ranks."""
+    effects: dict[str, Array] = field(default_factory=dict)
+    """By kind of evidence, for each stored entry of `matrix`: its score minus its score without that evidence."""
+    validation: Validation | None = None
+    record: dict[str, Any] = field(default_factory=dict)
+    """The method's own part of run.json."""
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Scores with all that they rest on. Per-species tuples start with the target, as `Voters.species` does."""
+
+    scores: Scores
+    ontology: Ontology
+    species: tuple[Species, ...]
+    labels: tuple[Labels, ...]
+    """Propagated. What the target's say is already known; `scores` are what the evidence says, known or not."""
+    hits: tuple[Hits, ...]
+    """From the target to each species, itself included; empty where the method needed none."""
+    landmarks: tuple[Landmarks, ...]
+    """One for each model species."""
+    neighbours: Ranking | None
+    """The target's nearest by DSD, where the method needed them."""
+    record: dict[str, Any]
+    """The head of run.json: versions, method, parameters, and under "notes" what the user should know."""
+
+    @property
+    def target(self) -> Species:
+        return self.species[0]

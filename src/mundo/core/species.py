@@ -1,0 +1,87 @@
+"""Everything read about one species, under one set of ids."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from mundo.core.annotations import Annotations
+from mundo.core.arrays import Array, positions
+from mundo.core.network import Network
+from mundo.core.proteome import Proteome
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What became of one input. Kept and dropped rows add up to the rows that it held."""
+
+    role: str
+    """network, proteins, annotations, aliases, hits, orthologs or ontology."""
+    source: str
+    format: str
+    sha256: str | None
+    kept: int
+    dropped: dict[str, int] = field(default_factory=dict)
+    """Rows by the reason, in plain words."""
+    notes: tuple[str, ...] = ()
+
+
+def _no_pairs(*columns: str) -> pl.DataFrame:
+    return pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
+
+
+@dataclass(frozen=True, eq=False)
+class Species:
+    """A protein is its position in `proteins` wherever a matrix has this species for rows or columns."""
+
+    name: str
+    network: Network = field(default_factory=Network.empty)
+    proteome: Proteome = field(default_factory=Proteome.empty)
+    annotations: Annotations = field(default_factory=Annotations.empty)
+    taxon: int | None = None
+    details: pl.DataFrame = field(default_factory=lambda: _no_pairs("protein", "gene", "symbol", "description"))
+    """At most a row a protein, nulls where unknown. It also holds the proteins whose rows were all dropped."""
+    aliases: pl.DataFrame = field(default_factory=lambda: _no_pairs("alias", "protein"))
+    """Other ids that name exactly one protein."""
+    readings: tuple[Reading, ...] = ()
+
+    @cached_property
+    def proteins(self) -> pl.Series:
+        """Every protein of every input, sorted."""
+        named = [self.network.names, self.proteome.names, self.annotations.table["protein"], self.details["protein"]]
+        return pl.concat([names.rename("protein") for names in named]).unique().sort()
+
+    def __len__(self) -> int:
+        return len(self.proteins)
+
+    @cached_property
+    def network_rows(self) -> Array:
+        """The position in `proteins` of each protein of the network."""
+        return positions(self.proteins, self.network.names)
+
+    @cached_property
+    def sequence_rows(self) -> Array:
+        """The position in `proteins` of each protein of the proteome."""
+        return positions(self.proteins, self.proteome.names)
+
+    @cached_property
+    def adjacency(self) -> csr_array:
+        """The network over all of `proteins`."""
+        inner = self.network.adjacency
+        ends = np.zeros(len(self) + 1, inner.indptr.dtype)
+        ends[self.network_rows + 1] = np.diff(inner.indptr)
+        indptr = np.cumsum(ends, dtype=ends.dtype)
+        return csr_array((inner.data, self.network_rows[inner.indices], indptr), shape=(len(self), len(self)))
+
+    @cached_property
+    def described(self) -> pl.DataFrame:
+        """`details` with exactly a row for each of `proteins`; a protein with no known gene is its own."""
+        rows = self.proteins.to_frame().join(self.details, on="protein", how="left", maintain_order="left")
+        return rows.with_columns(pl.col("gene").fill_null(pl.col("protein")))
+
+    @cached_property
+    def genes(self) -> Array:
+        """A number for each protein that a gene's isoforms share."""
+        return self.described["gene"].rank("dense").cast(pl.Int32).to_numpy() - 1

@@ -1,0 +1,1 @@
+"""Diffusion state distance, graph kernels and the MUNK co-embedding."""

@@ -1,0 +1,1 @@
+"""Sequence search, landmarks and embeddings."""

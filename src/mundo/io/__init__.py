@@ -1,0 +1,1 @@
+"""Files in and out: formats, id matching, downloads and the cache."""

@@ -1,0 +1,28 @@
+"""What every method is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mundo.core.annotations import Labels
+from mundo.core.arrays import Array
+from mundo.core.ontology import Ontology
+from mundo.core.predictions import Scores
+from mundo.methods.parameters import Parameters
+from mundo.voters.nearness import Nearness
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """A method takes labels from here alone, never from the species' own annotations: that is how folds hide them."""
+
+    nearness: Nearness
+    ontology: Ontology
+    labels: tuple[Labels, ...]
+    """The target's, then each model species', as they are to vote: propagated unless a protocol says otherwise."""
+    queries: Array
+    """The sorted target proteins to score. Other rows of the result are empty."""
+    explained: bool = False
+    """Whether the extra work for `Scores.effects` and `Scores.validation` is wanted."""
+
+
+Method = Callable[[Task, Parameters], Scores]

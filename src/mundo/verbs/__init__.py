@@ -1,0 +1,1 @@
+"""The library's calls, a module a verb."""

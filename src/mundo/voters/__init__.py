@@ -1,0 +1,1 @@
+"""Who votes for each protein, and with what weight."""
