@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from threading import RLock
 from typing import Any, TypeVar
 
+from mundo.core.arrays import Array
 from mundo.core.relations import Hits, Landmarks, Ranking
 from mundo.core.species import Species
 
@@ -29,6 +30,8 @@ class Nearness:
     """The user's own hits from the target to a species, which take the place of that search."""
     given_orthologs: dict[int, Hits] = field(default_factory=dict)
     """The user's own pairs between the target and a model species, from which its landmarks come."""
+    embeddings: tuple[Array, ...] = ()
+    """For each species, its proteins by the dimensions of one language model; zeros where a protein has none."""
     known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     _lock: RLock = field(default_factory=RLock, repr=False)
 
