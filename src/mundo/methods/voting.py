@@ -1,0 +1,66 @@
+"""What the published methods share: their voters, and turning votes into scores."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mundo.core.arrays import Array, indicator, keep_entries, row_of_each_entry, with_data
+from mundo.core.errors import InputError
+from mundo.core.ontology import Ontology
+from mundo.core.predictions import Scores, Voters
+from mundo.methods.interface import Task
+from mundo.voters.sources import Sources
+
+LEAST_SCORE = 0.01
+"""Lower scores are dropped under an ontology, where they would be most of the matrix and no CAFA threshold sees them."""
+
+
+def sources_of(task: Task) -> Sources:
+    return Sources(task.nearness, tuple(np.diff(labels.either.indptr) > 0 for labels in task.labels), task.queries)
+
+
+def need_network(task: Task) -> None:
+    if not len(task.nearness.target.network):
+        raise InputError(f"this method needs an interaction network, and {task.nearness.target.name} has none")
+
+
+def need_labelled_network(task: Task) -> None:
+    need_network(task)
+    target = task.nearness.target
+    if not np.diff(task.labels[0].either.indptr)[target.network_rows].any():
+        raise InputError(f"this method needs annotated proteins in the network of {target.name}, and there are none")
+
+
+def aspects_held(labels: csr_array, ontology: Ontology) -> Array:
+    """Proteins by aspects: ones where the protein has a label."""
+    terms = np.arange(len(ontology))
+    return (labels @ indicator(terms, ontology.aspect_of, (len(terms), len(ontology.aspects)))).toarray().clip(max=1)
+
+
+def vote_shares(task: Task, voters: list[Voters]) -> csr_array:
+    """Each term's share of the weight of the voters that have any label in its aspect."""
+    ontology, size = task.ontology, len(task.nearness.target)
+    votes = csr_array((size, len(ontology)), dtype=np.float32)
+    cast = np.zeros((size, len(ontology.aspects)), np.float32)
+    for source in voters:
+        labels = task.labels[source.species].either
+        votes += source.weights @ labels
+        cast += source.weights @ aspects_held(labels, ontology)
+    return with_data(votes, votes.data / cast[row_of_each_entry(votes), ontology.aspect_of[votes.indices]])
+
+
+def as_scores(task: Task, matrix: csr_array, voters: list[Voters]) -> Scores:
+    kept = matrix.data > 0 if task.ontology.is_flat else matrix.data >= LEAST_SCORE
+    matrix = keep_entries(with_data(matrix, np.minimum(matrix.data, 1).astype(np.float32, copy=False)), kept)
+    matrix.sort_indices()
+    return Scores(matrix, tuple(voters))
+
+
+def vote(task: Task, voters: list[Voters]) -> Scores:
+    return as_scores(task, vote_shares(task, voters), voters)
+
+
+def on_rows(matrix: csr_array, rows: Array, size: int) -> csr_array:
+    """`matrix` spread over the sorted `rows` of one with `size` rows."""
+    ends = np.zeros(size + 1, matrix.indptr.dtype)
+    ends[rows + 1] = np.diff(matrix.indptr)
+    return csr_array((matrix.data, matrix.indices, np.cumsum(ends, dtype=ends.dtype)), shape=(size, matrix.shape[1]))
