@@ -1,0 +1,52 @@
+"""From what score on a prediction deserves attention."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from mundo.core.predictions import Predictions
+
+WANTED_PRECISION = 0.75
+FEWEST_ROWS = 50
+"""A precision that rests on fewer predictions is too noisy to recommend from."""
+UNMEASURED_CUTOFF = 0.5
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    """An aspect's recommended cut-off, and what it gave on known proteins where that could be measured."""
+
+    aspect: str
+    score: float
+    precision: float | None = None
+    recall: float | None = None
+
+
+def recommended_cutoffs(predictions: Predictions) -> tuple[Cutoff, ...]:
+    """For each aspect, the lowest score that reached the wanted precision, or else the one that came closest."""
+    validation = predictions.scores.validation
+
+    def recommend(aspect: str) -> Cutoff:
+        if validation is None:
+            return Cutoff(aspect, UNMEASURED_CUTOFF)
+        measured = validation.precision.filter(pl.col("aspect") == aspect, pl.col("rows") >= FEWEST_ROWS)
+        if measured.is_empty():
+            return Cutoff(aspect, UNMEASURED_CUTOFF)
+        best = measured.sort(-pl.col("precision").clip(upper_bound=WANTED_PRECISION), "cutoff").row(0, named=True)
+        return Cutoff(aspect, *(round(best[column], 3) for column in ("cutoff", "precision", "recall")))
+
+    return tuple(map(recommend, predictions.ontology.aspects))
+
+
+def score_meaning(predictions: Predictions) -> str:
+    """What a score is, and whether this run could check it."""
+    scores = predictions.scores
+    if not scores.calibrated:
+        meaning = "This method's scores rank terms; they are not probabilities."
+        unchecked = "Their precision was not measured: mundo evaluate does that."
+    else:
+        meaning = "A score estimates the probability that the protein has the term."
+        unchecked = "Too few of the target's proteins have experimental annotations to tell how precise scores are."
+    if any(cutoff.precision is not None for cutoff in recommended_cutoffs(predictions)):
+        return f"{meaning} Precision was cross-validated on the target's known proteins."
+    return f"{meaning} {unchecked}"

@@ -1,0 +1,150 @@
+"""The scores worth showing: each protein's most specific terms, whether they are news, and what they rest on."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from mundo.core.arrays import Array, row_of_each_entry, with_data
+from mundo.core.predictions import Predictions
+from mundo.core.threads import blocks, parallel_map
+from mundo.report.cutoffs import recommended_cutoffs
+
+LOWEST_PROBABILITY = 0.05
+LOWEST_SHARE = 0.01
+BEST_AN_ASPECT = 3
+KNOWN = ("no", "electronic", "experimental")
+_NO_VOTES, _NOT_WORKED_OUT = "term frequency", "too weak to tell"
+_BLOCK = 2048
+
+
+class Findings:
+    """Rows of protein, term, aspect, score, known and evidence, all as numbers, and three marks.
+
+    `score` is in thousandths, so that terms are compared as they are shown. `confident` rows reach the recommended
+    cut-off. `worth` ranks a protein's terms by how much they say, and is 0 for one that a better row makes needless.
+    """
+
+    def __init__(self, predictions: Predictions) -> None:
+        self.predictions = predictions
+        scores = predictions.scores
+        self.cutoffs = recommended_cutoffs(predictions)
+        self.lowest_score = LOWEST_PROBABILITY if scores.calibrated else LOWEST_SHARE
+        kinds = list(scores.effects or dict.fromkeys(source.name for source in scores.voters))
+        self._kinds = kinds or [str(predictions.record.get("method", "the method"))]
+        self._evidence = pl.Series("evidence", [*self._kinds, _NO_VOTES, _NOT_WORKED_OUT])
+        carriers = sum(
+            np.bincount(matrix.indices, minlength=len(predictions.ontology))
+            for labels in predictions.labels
+            for matrix in (labels.experimental, labels.electronic)
+        )
+        self._rarity = np.log2((np.max(carriers, initial=0) + 2) / (carriers + 1)).astype(np.float32)
+
+    @cached_property
+    def rows(self) -> pl.DataFrame:
+        """Of every protein, by protein and term."""
+        return pl.concat(parallel_map(self.rows_of, blocks(len(self.predictions.target), _BLOCK) or [slice(0, 0)]))
+
+    def rows_of(self, proteins: slice) -> pl.DataFrame:
+        ontology, matrix = self.predictions.ontology, self.predictions.scores.matrix
+        first, last = matrix.indptr[proteins.start], matrix.indptr[proteins.stop]
+        terms, scores = matrix.indices[first:last], thousandths(matrix.data[first:last])
+        owners = np.repeat(
+            np.arange(proteins.stop - proteins.start), np.diff(matrix.indptr[proteins.start : proteins.stop + 1])
+        )
+
+        scores[ontology.is_root[terms]] = 0
+        groups = owners * len(ontology.aspects) + ontology.aspect_of[terms]
+        top = np.zeros((proteins.stop - proteins.start) * len(ontology.aspects), scores.dtype)
+        np.maximum.at(top, groups, scores)
+        kept = np.flatnonzero(scores >= top.clip(1, thousandths(self.lowest_score))[groups])
+        below = _best_below(ontology.parents, owners[kept], terms[kept], scores[kept])
+        specific = scores[kept] > below
+        kept, below = kept[specific], below[specific]
+        owners, terms, scores = owners[kept], terms[kept], scores[kept]
+
+        aspects, known = ontology.aspect_of[terms], self.predictions.labels[0]
+        cutoffs = thousandths([cutoff.score for cutoff in self.cutoffs])[aspects]
+        confident = scores >= cutoffs
+        # The tips of what is confident say the most. Where nothing is, the best of the rest stand in.
+        candidate = np.where(top[groups[kept]] >= cutoffs, confident & (below < cutoffs), True)
+        experimental, electronic = (
+            _entries(labels[proteins], owners, terms) for labels in (known.experimental, known.electronic)
+        )
+        return pl.DataFrame(
+            {
+                "protein": (owners + proteins.start).astype(np.int32),
+                "term": terms.astype(np.int32),
+                "aspect": aspects,
+                "score": scores,
+                "known": np.maximum(2 * experimental, electronic).astype(np.int8),
+                "evidence": self._chief_evidence(proteins, first + kept, owners).astype(np.int8),
+                "confident": confident,
+                "worth": (candidate * scores * self._rarity[terms]).astype(np.float32),
+            }
+        )
+
+    def _chief_evidence(self, proteins: slice, entries: Array, owners: Array) -> Array:
+        """The kind that raised each score most or, for a method that is a plain vote, gave it the most weight."""
+        scores = self.predictions.scores
+        if not scores.effects and len(self._kinds) == 1:
+            return np.zeros(len(entries))
+        support = np.zeros((len(self._kinds), len(entries)), np.float32)
+        for kind, effect in enumerate(scores.effects.values()):
+            support[kind] = effect[entries]
+        for source in () if scores.effects else scores.voters:
+            votes = source.weights[proteins] @ self.predictions.labels[source.species].either
+            votes.sort_indices()
+            support[self._kinds.index(source.name)] += _entries(votes, owners, scores.matrix.indices[entries])
+        most = support.max(axis=0)
+        return np.where(most > 0, support.argmax(axis=0), len(self._kinds) + np.isnan(most))
+
+    def named(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Rows in words, as predictions.tsv has them."""
+        ontology = self.predictions.ontology
+        return rows.select(
+            protein=pl.lit(self.predictions.target.proteins).gather("protein"),
+            term=pl.lit(ontology.terms).gather("term"),
+            name=pl.lit(ontology.names).gather("term"),
+            aspect=pl.lit(pl.Series(ontology.aspects)).gather("aspect"),
+            score=pl.lit(pl.Series(np.arange(1001) / 1000)).gather("score"),
+            known=pl.lit(pl.Series(KNOWN)).gather("known"),
+            evidence=pl.lit(self._evidence).gather("evidence"),
+        )
+
+    @cached_property
+    def best(self) -> pl.DataFrame:
+        return best_rows(self.rows)
+
+
+def best_rows(rows: pl.DataFrame) -> pl.DataFrame:
+    """The few rows of each protein and aspect that say the most, in that order."""
+    ranked = rows.filter(pl.col("worth") > 0).sort("protein", "aspect", -pl.col("worth"), "term")
+    later = (pl.col(key) != pl.col(key).shift(BEST_AN_ASPECT) for key in ("protein", "aspect"))
+    return ranked.filter(pl.any_horizontal(later).fill_null(True))
+
+
+def best_first(rows: pl.DataFrame) -> pl.DataFrame:
+    """By score, and otherwise in the order that they had."""
+    return rows[np.argsort(-rows["score"].to_numpy(), kind="stable")]
+
+
+def thousandths(scores: Array | list[float] | float) -> Array:
+    return np.rint(np.multiply(scores, 1000)).astype(np.int16)
+
+
+def _best_below(parents: csr_array, owners: Array, terms: Array, scores: Array) -> Array:
+    """For entries in order of owner and term: the highest score that the same owner has for a child of the term."""
+    owned = csr_array((scores, (owners, terms)), shape=(owners.max(initial=0) + 1, parents.shape[0]))
+    above = parents[terms]
+    children = row_of_each_entry(above)
+    # Numbered from 1, so that a parent with no entry of its own lands in a spare place.
+    places = _entries(with_data(owned, np.arange(1, len(terms) + 1)), owners[children], above.indices)
+    best = np.zeros(len(terms) + 1, scores.dtype)
+    np.maximum.at(best, places, scores[children])
+    return best[1:]
+
+
+def _entries(matrix: csr_array, rows: Array, columns: Array) -> Array:
+    return matrix[rows, columns] if len(rows) else np.zeros(0, matrix.dtype)

@@ -1,0 +1,114 @@
+"""The tables of a run's folder."""
+
+import numpy as np
+import polars as pl
+
+from mundo.core.arrays import Array
+from mundo.core.predictions import Predictions
+from mundo.report.findings import Findings, best_first
+
+LANDMARK_COLUMNS = ("protein", "species", "model_protein", "bits", "identity", "coverage", "model_coverage")
+
+
+def prediction_table(findings: Findings) -> pl.DataFrame:
+    return findings.named(best_first(findings.rows))
+
+
+def protein_table(findings: Findings) -> pl.DataFrame:
+    """A row for every protein of the target: what it had, what it lacked, and what came of it."""
+    predictions, rows = findings.predictions, findings.rows
+    target, known = predictions.target, predictions.labels[0]
+
+    def per_protein(proteins: Array | pl.Series) -> Array:
+        return np.bincount(np.asarray(proteins), minlength=len(target))
+
+    length = np.zeros(len(target), np.int64)
+    length[target.sequence_rows] = target.proteome.sequences.str.len_bytes()
+    hits = [per_protein(found["query"]) for found in predictions.hits] or [per_protein(np.zeros(0, int))]
+    counts = pl.DataFrame(
+        {
+            "predictions": per_protein(rows["protein"]),
+            "confident_new": per_protein(rows.filter("confident", known=0)["protein"]),
+            "known": np.select(
+                [np.diff(known.experimental.indptr) > 0, np.diff(known.electronic.indptr) > 0],
+                ["experimental", "electronic"],
+                "no",
+            ),
+            "length": length,
+            "interactions": np.diff(target.adjacency.indptr),
+            "paralogs": hits[0],
+            "homologs": sum(hits[1:], np.zeros_like(hits[0])),
+        }
+    )
+    searched = any(map(len, predictions.hits))
+    table = target.described.hstack(counts).with_columns(status=_STATUS, evidence=_EVIDENCE, reason=_reason(searched))
+    table = table.with_row_index("at").join(_best_homologs(predictions), on="at", how="left", maintain_order="left")
+    first = ["protein", "status", "evidence", "reason"]
+    return table.select(*first, pl.exclude("at", "description", *first), "description")
+
+
+_PREDICTED, _CONNECTED = pl.col("predictions") > 0, pl.col("interactions") > 0
+_ALIGNED = pl.col("homologs") + pl.col("paralogs") > 0
+_STATUS = pl.when(_PREDICTED).then(pl.lit("predicted")).otherwise(pl.lit("no prediction"))
+_EVIDENCE = (
+    pl.when(_ALIGNED & _CONNECTED)
+    .then(pl.lit("homology and network"))
+    .when(_ALIGNED)
+    .then(pl.lit("homology"))
+    .when(_CONNECTED)
+    .then(pl.lit("network"))
+    .otherwise(pl.lit("neither"))
+)
+
+
+def _reason(searched: bool) -> pl.Expr:
+    """What a protein lacked. Homologs count as lacking only if the method looked for some."""
+    unaligned = pl.when(pl.col("length") == 0).then(pl.lit("no sequence"))
+    if searched:
+        unaligned = unaligned.otherwise(pl.lit("no homolog"))
+    unvoted = ~_PREDICTED & (_ALIGNED | _CONNECTED)
+    reasons = [
+        pl.when(~_ALIGNED).then(unaligned),
+        pl.when(~_CONNECTED).then(pl.lit("no interactions")),
+        pl.when(unvoted).then(pl.lit("no annotated protein votes for it under this method")),
+    ]
+    return pl.concat_str(reasons, separator="; ", ignore_nulls=True).replace("", None)
+
+
+def _best_homologs(predictions: Predictions) -> pl.DataFrame:
+    """Each protein's best hit in any model species."""
+    tables = [
+        hits.table.filter(pl.col("query").is_first_distinct()).select(
+            "bits",
+            at=pl.col("query").cast(pl.UInt32),
+            best_homolog=pl.lit(species.proteins).gather("subject"),
+            homolog_species=pl.repeat(species.name, pl.len()),
+            identity=_share("identity"),
+        )
+        for species, hits in zip(predictions.species[1:], predictions.hits[1:], strict=False)
+    ]
+    if not tables:
+        schema = {"at": pl.UInt32, "best_homolog": pl.String, "homolog_species": pl.String, "identity": pl.Float64}
+        return pl.DataFrame(schema=pl.Schema(schema))
+    best = pl.concat(tables).sort("bits", descending=True, maintain_order=True).unique("at", keep="first")
+    return best.drop("bits")
+
+
+def landmark_table(predictions: Predictions) -> pl.DataFrame:
+    tables = [
+        landmarks.pairs.table.select(
+            protein=pl.lit(predictions.target.proteins).gather("query"),
+            species=pl.repeat(species.name, pl.len()),
+            model_protein=pl.lit(species.proteins).gather("subject"),
+            bits=pl.col("bits").cast(pl.Float64).round(1).fill_nan(None),
+            identity=_share("identity"),
+            coverage=_share("query_coverage"),
+            model_coverage=_share("subject_coverage"),
+        )
+        for species, landmarks in zip(predictions.species[1:], predictions.landmarks, strict=False)
+    ]
+    return pl.concat(tables) if tables else pl.DataFrame(schema=dict.fromkeys(LANDMARK_COLUMNS, pl.String))
+
+
+def _share(column: str) -> pl.Expr:
+    return pl.col(column).cast(pl.Float64).round(3).fill_nan(None)

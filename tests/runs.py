@@ -1,0 +1,103 @@
+"""A prediction small enough to check by eye, with every kind of evidence and of gap."""
+
+import numpy as np
+import polars as pl
+import toy
+from scipy.sparse import csr_array
+
+from mundo.core.arrays import positions
+from mundo.core.network import Network
+from mundo.core.predictions import Predictions, Scores, Validation, Voters
+from mundo.core.proteome import Proteome
+from mundo.core.relations import HIT_SCHEMA, Hits, Landmarks, Ranking
+from mundo.core.species import Reading, Species
+
+ROOT, BRANCH, LEAF, SIBLING, FUNCTION = "GO:0008150", "GO:9000100", toy.leaf(0, 0), toy.leaf(0, 2), toy.leaf(1, 0)
+FUNCTION_BRANCH = "GO:9100100"
+TAG = "<img/src=x/onerror=document.title=1></script>"
+FORMULA = "=SUM(A1)"
+
+# Protein, term, score, and the effects of homologs and of DSD neighbours.
+ENTRIES = [
+    ("a", ROOT, 1.0, 0, 0),
+    ("a", BRANCH, 0.9, 0.1, 0.3),
+    ("a", LEAF, 0.8, 0.5, 0.2),
+    ("a", SIBLING, 0.049, np.nan, np.nan),
+    ("a", FUNCTION_BRANCH, 0.03, np.nan, np.nan),
+    ("a", FUNCTION, 0.02, np.nan, np.nan),
+    ("b", BRANCH, 0.7004, 0, 0.2),
+    ("b", LEAF, 0.7001, 0, 0.2),
+    ("c", BRANCH, 0.6, 0, -0.1),
+    (FORMULA, BRANCH, 0.95, 0.4, 0),
+    (TAG, BRANCH, 0.2, 0, 0.1),
+]
+
+
+def _network(*edges):
+    return Network.from_edges(*(pl.Series(ends) for ends in zip(*edges, strict=True)))
+
+
+def _proteome(*names):
+    return Proteome.of(pl.Series(names), pl.Series(["MKV"] * len(names)))
+
+
+def _matrix(rows, columns, entries, column=2):
+    at = [positions(names, pl.Series([entry[end] for entry in entries])) for end, names in enumerate((rows, columns))]
+    return csr_array((np.float32([entry[column] for entry in entries]), at), shape=(len(rows), len(columns)))
+
+
+def predictions():
+    """`a` is at the end of the chain a-b-c-TAG, FORMULA has a homolog but no edges, and `lone` has neither."""
+    ontology = toy.ontology()
+    target = Species(
+        "target",
+        _network(("a", "b"), ("b", "c"), ("c", TAG)),
+        _proteome("a", "b", FORMULA, "lone"),
+        toy.annotations(("b", LEAF, "IDA"), ("b", LEAF, "IMP"), ("c", SIBLING, "IEA")),
+        details=pl.DataFrame({"protein": "a", "gene": "gene-a", "symbol": "Abc1", "description": "a <b>kinase</b>"}),
+        aliases=pl.DataFrame({"alias": "P12345", "protein": "a"}),
+        readings=(Reading("network", "network.tsv", "edge list", "0" * 64, 3, {"self-loop": 2}),),
+    )
+    model = Species("model", _network(("m", "n")), _proteome("m", "n"), toy.annotations(("m", LEAF, "IPI")))
+    own, at = target.proteins, target.proteins.index_of
+    pairs = [(at("a"), 0, 200, 0.625, 1, 0.5), (at("b"), 1, 90, 0.5, 1, 1), (at(FORMULA), 0, 50, 0.25, 1, 1)]
+    hits = Hits.of(pl.DataFrame(pairs, schema=HIT_SCHEMA, orient="row"))
+    nearest = Ranking(np.full((len(own), 2), -1, np.int32), np.full((len(own), 2), np.inf, np.float32))
+    nearest.neighbours[at("a")], nearest.distances[at("a")] = [at("c"), at("b")], [1.5, 3]
+    precision = pl.DataFrame(
+        {
+            "aspect": "BP",
+            "cutoff": [0.2, 0.4, 0.6, 0.9],
+            "precision": [0.5, 0.8, 0.9, 1],
+            "recall": [0.9, 0.7, 0.5, 0.1],
+            "rows": [400, 200, 100, 10],
+        }
+    )
+    methods = pl.DataFrame(
+        {"method": ["combined", "homology"], "aspect": "BP", "proteins": 60, "weighted_fmax": [0.7, 0.6]}
+    )
+    scores = Scores(
+        _matrix(own, ontology.terms, ENTRIES),
+        (
+            Voters("homologs", 1, _matrix(own, model.proteins, [("a", "m", 200), (FORMULA, "m", 50)])),
+            Voters("DSD neighbours", 0, _matrix(own, own, [("a", "c", 3), ("a", "b", 1)])),
+        ),
+        calibrated=True,
+        effects={
+            kind: _matrix(own, ontology.terms, ENTRIES, column).data.astype(np.float16)
+            for kind, column in [("homologs", 3), ("DSD neighbours", 4)]
+        },
+        validation=Validation(precision, methods),
+        record={"weights": {"trained_on": ["model"]}},
+    )
+    species = target, model
+    return Predictions(
+        scores,
+        ontology,
+        species,
+        tuple(one.annotations.labels(one.proteins, ontology).propagated(ontology) for one in species),
+        (Hits.empty(), hits),
+        (Landmarks(hits.reciprocal_best(), "reciprocal best hits"),),
+        nearest,
+        {"method": "combined", "notes": ["The taxon is unknown."]},
+    )
