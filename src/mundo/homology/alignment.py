@@ -1,0 +1,199 @@
+"""Smith-Waterman alignment inside a band of diagonals.
+
+A row of the matrix is a subject's letter, and its lanes are the band's diagonals. So a match continues in its lane, a
+gap in the query comes from the next lane of the row above, and a gap in the subject from any earlier lane of the row.
+"""
+
+import numpy as np
+import polars as pl
+from numba import njit
+
+from mundo.core.arrays import Array
+from mundo.core.threads import blocks, parallel_map
+from mundo.homology.packing import Packed
+from mundo.homology.scoring import EXPECTED_SCORES, GAP_OPENING, PAD, SCORES, UNKNOWN
+from mundo.homology.vectors import (
+    LANES,
+    larger,
+    largest,
+    load,
+    minus,
+    one_further,
+    plus,
+    reduced,
+    running_maximum,
+    spread,
+    spread_last,
+    store,
+)
+
+RESULTS = ("score", "identical", "columns", "query_span", "subject_span")
+
+_PAIRS_A_TASK = 2048
+_NEIGHBOURHOOD = 20
+_RAMP = np.arange(LANES, dtype=np.int16)
+# Scores outgrow int16 on giant proteins. A row's cells lie close together, so they are stored relative to a base that
+# moves in steps, keeping the row's best between these two.
+_BASE_STEP, _LOWEST_BEST, _HIGHEST_BEST = 4096, 24_000, 30_000
+
+
+def align(queries: Packed, subjects: Packed, pairs: pl.DataFrame) -> pl.DataFrame:
+    """`RESULTS` for the best local alignment of each row's query and subject, with the diagonals (query position less
+    subject position) from `low` to `high` in its band. Rows of one query should be together."""
+    query, subject, low, high = (
+        pairs[name].to_numpy().astype(np.int64) for name in ("query", "subject", "low", "high")
+    )
+    query_lengths, subject_lengths = queries.lengths[query], subjects.lengths[subject]
+    low, high = np.maximum(low, 1 - subject_lengths), np.minimum(high, query_lengths - 1)
+    widths = (high - low) // LANES * LANES + LANES
+    first_rows = np.maximum(0, 1 - low - widths)
+    rows = np.minimum(subject_lengths, query_lengths - low) - first_rows
+    bands = np.column_stack(
+        [queries.starts[query], query_lengths, subjects.starts[subject] + first_rows, rows, low + first_rows, widths]
+    )
+    results = np.zeros((len(pairs), len(RESULTS)), np.int32)
+
+    def run(part: slice) -> None:
+        widest, longest = int(widths[part].max()), int(query_lengths[part].max())
+        profile = np.empty((PAD, longest + 2 * widest), np.int16)
+        cells = _aligned(int(((rows[part] + 1) * widths[part]).max()))
+        scratch = np.empty(longest, np.int16), _aligned(widest + LANES), np.empty(rows[part].max() + 1, np.int64)
+        _align_all(queries.letters, subjects.letters, bands[part], widest, profile, cells, *scratch, results[part])
+
+    parallel_map(run, blocks(len(pairs), _PAIRS_A_TASK), "Aligning sequences")
+    return pl.DataFrame(results, schema=list(RESULTS), orient="row")
+
+
+def _aligned(count: int) -> Array:
+    """Room for int16 values that starts on a cache line."""
+    room = np.empty(count + LANES, np.int16)
+    return room[-room.ctypes.data % 64 // 2 :]
+
+
+@njit(nogil=True, error_model="numpy")
+def _build_profile(
+    letters: Array, start: int, length: int, margin: int, profile: Array, bias: Array, sums: Array
+) -> None:
+    """Each letter's score at each position of a query, after `margin` positions of padding.
+
+    A position's scores fall by as much as its letter scores better than usual against its neighbours (Hauser, Steinegger
+    and Söding 2016), so that a shared bias in composition does not pass for homology.
+    """
+    around = spread(0)
+    for at in range(-_NEIGHBOURHOOD, length):
+        if at + _NEIGHBOURHOOD < length:
+            around = plus(around, load(SCORES, LANES * letters[start + at + _NEIGHBOURHOOD]))
+        if at > _NEIGHBOURHOOD:
+            around = minus(around, load(SCORES, LANES * letters[start + at - _NEIGHBOURHOOD - 1]))
+        if at >= 0:
+            store(sums, 0, around)
+            own = letters[start + at]
+            neighbours = max(1, min(at, _NEIGHBOURHOOD) + min(length - 1 - at, _NEIGHBOURHOOD))
+            bias[at] = np.floor((sums[own] - SCORES[own, own]) / neighbours - EXPECTED_SCORES[own] + 0.5)
+    for letter in range(PAD):
+        for at in range(np.uint64(margin)):
+            profile[letter, at] = profile[letter, np.uint64(margin + length) + at] = SCORES[PAD, PAD]
+        for at in range(np.uint64(length)):
+            profile[letter, np.uint64(margin) + at] = SCORES[letter, letters[np.uint64(start) + at]] - bias[at]
+
+
+@njit(nogil=True, error_model="numpy")
+def _fill(
+    profile: Array,
+    origin: int,
+    subjects: Array,
+    start: int,
+    rows: int,
+    width: int,
+    cells: Array,
+    gaps: Array,
+    bases: Array,
+) -> tuple[int, int]:
+    """Fill `cells` from row 1, whose first lane is at `origin` in the profile. Returns the best score and its row."""
+    zero, ramp = spread(0), load(_RAMP, 0)
+    opened_ramp = plus(ramp, spread(GAP_OPENING))
+    for lane in range(0, width, LANES):
+        store(cells, lane, zero)
+        store(gaps, lane, zero)
+    store(gaps, width, zero)
+    best = best_row = base = bases[0] = 0
+    for row in range(1, rows + 1):
+        scores_at = subjects[np.uint64(start + row - 1)] * profile.shape[1] + origin + row - 1
+        here = row * width
+        top = carried = zero
+        gap = load(gaps, 0)
+        lane = 0
+        while lane < width:
+            following = load(gaps, lane + LANES)
+            from_above = one_further(gap, following)
+            cell = larger(plus(load(cells, here - width + lane), load(profile, scores_at + lane)), from_above)
+            top = larger(top, cell)
+            # With each lane's number added, extending a gap along the row is free, and the best one is a maximum.
+            from_left = larger(running_maximum(plus(cell, ramp)), carried)
+            carried = reduced(spread_last(from_left), LANES)
+            cell = larger(cell, minus(from_left, opened_ramp))
+            store(cells, here + lane, cell)
+            store(gaps, lane, larger(reduced(from_above, 1), reduced(cell, GAP_OPENING + 1)))
+            gap = following
+            lane += LANES
+        row_best = largest(top)
+        best_row = row if base + row_best > best else best_row
+        best = max(best, base + row_best)
+        if row_best > _HIGHEST_BEST or (base and row_best < _LOWEST_BEST):
+            step = _BASE_STEP if row_best > _HIGHEST_BEST else -_BASE_STEP
+            base += step
+            for lane in range(0, width, LANES):
+                store(cells, here + lane, larger(minus(load(cells, here + lane), spread(step)), zero))
+                store(gaps, lane, larger(minus(load(gaps, lane), spread(step)), zero))
+        bases[np.uint64(row)] = base
+    return best, best_row
+
+
+@njit(nogil=True, cache=True, error_model="numpy")
+def _align_all(
+    queries: Array,
+    subjects: Array,
+    bands: Array,
+    margin: int,
+    profile: Array,
+    cells: Array,
+    bias: Array,
+    gaps: Array,
+    bases: Array,
+    results: Array,
+) -> None:
+    for pair in range(len(bands)):
+        query_start, length, start = bands[pair, 0], bands[pair, 1], bands[pair, 2]
+        rows, origin, width = bands[pair, 3], bands[pair, 4], bands[pair, 5]
+        if pair == 0 or query_start != bands[pair - 1, 0]:
+            _build_profile(queries, query_start, length, margin, profile, bias, gaps)
+        best, last_row = _fill(profile, margin + origin, subjects, start, rows, width, cells, gaps, bases)
+        last_lane = 0
+        while cells[last_row * width + last_lane] + bases[last_row] != best:
+            last_lane += 1
+        # Trace the alignment back, by finding the step that accounts for each cell's score.
+        score, row, lane = best, last_row, last_lane
+        identical = columns = 0
+        while score > 0:
+            letter, position = subjects[np.uint64(start + row - 1)], origin + row - 1 + lane
+            before = cells[np.uint64((row - 1) * width + lane)] + bases[np.uint64(row - 1)]
+            if before + profile[letter, np.uint64(margin + position)] == score:
+                identical += (letter == queries[np.uint64(query_start + position)]) & (letter < UNKNOWN)
+                score, row, columns = before, row - 1, columns + 1
+                continue
+            for gap in range(1, width):
+                score_before = score + GAP_OPENING + gap
+                if gap <= lane and cells[row * width + lane - gap] + bases[row] == score_before:
+                    lane -= gap
+                    break
+                above = row - gap
+                if (
+                    above > 0
+                    and lane + gap < width
+                    and cells[above * width + lane + gap] + bases[above] == score_before
+                ):
+                    row, lane = above, lane + gap
+                    break
+            score, columns = cells[row * width + lane] + bases[row], columns + gap
+        results[pair, 0], results[pair, 1], results[pair, 2] = best, identical, columns
+        results[pair, 3], results[pair, 4] = last_row + last_lane - row - lane, last_row - row

@@ -1,0 +1,84 @@
+"""The built-in search: seeds find anchors, chains of anchors make a shortlist, and the shortlist is aligned."""
+
+from collections.abc import Iterator
+from math import log
+
+import numpy as np
+import polars as pl
+
+from mundo.core.arrays import Array
+from mundo.core.relations import Hits
+from mundo.homology.alignment import align
+from mundo.homology.anchors import SEQUENCE_BITS, find_anchors
+from mundo.homology.chains import best_chains
+from mundo.homology.packing import SPACING, Packed
+from mundo.homology.scoring import bit_scores, e_values
+
+E_VALUE = 0.01
+HITS_A_QUERY, HITS_A_SUBJECT = 30, 2
+"""A subject keeps its own best hits so that reciprocal best hits are right."""
+BLOCK_LETTERS = 12_000_000
+"""Proteomes are compared in blocks of this size, which bounds memory."""
+
+_SHORTLIST_A_QUERY, _SHORTLIST_A_SUBJECT = 36, 4
+_BAND_MARGIN = 44
+_LEAST = 57
+
+
+def search(queries: pl.Series, subjects: pl.Series | None) -> Hits:
+    """Hits between sequences, which are numbered in their order. With no subjects, among the queries."""
+    pairs = _shortlist(queries, subjects).sort("query", "subject")
+    pairs = pairs.with_columns(pl.col("low") - _BAND_MARGIN, pl.col("high") + _BAND_MARGIN)
+    ours = Packed.of(queries)
+    theirs = ours if subjects is None else Packed.of(subjects)
+    aligned = align(ours, theirs, pairs)
+    rows = pairs.select(
+        "query",
+        "subject",
+        bits=bit_scores(aligned["score"].to_numpy()),
+        identity=aligned["identical"] / aligned["columns"],
+        query_coverage=aligned["query_span"] / ours.lengths[pairs["query"]],
+        subject_coverage=aligned["subject_span"] / theirs.lengths[pairs["subject"]],
+    )
+    if subjects is None:
+        mirror = {"query": "subject", "query_coverage": "subject_coverage"}
+        rows = pl.concat([rows, rows.rename(mirror | {b: a for a, b in mirror.items()}).select(rows.columns)])
+    chance = e_values(rows["bits"].to_numpy(), ours.lengths[rows["query"]], int(theirs.lengths.sum()))
+    rows = rows.filter(chance <= E_VALUE).sort(-pl.col("bits"), "query", "subject")
+    return Hits.of(rows.filter((_ranks(rows["query"]) < HITS_A_QUERY) | (_ranks(rows["subject"]) < HITS_A_SUBJECT)))
+
+
+def _shortlist(queries: pl.Series, subjects: pl.Series | None) -> pl.DataFrame:
+    """The chains worth aligning. Among the queries alone, each pair comes once."""
+    kept: list[pl.DataFrame] = []
+    for query_offset, ours in _blocks(queries):
+        for subject_offset, theirs in _blocks(queries if subjects is None else subjects):
+            if subjects is None and subject_offset < query_offset:
+                continue
+            anchors = find_anchors(ours, ours if subjects is None and subject_offset == query_offset else theirs)
+            chains = best_chains(anchors, _LEAST)
+            chains = chains.with_columns(pl.col("query") + query_offset, pl.col("subject") + subject_offset)
+            chains = pl.concat([*kept, chains]).sort(-pl.col("estimate"), "query", "subject")
+            if subjects is None:
+                ends = pl.Series(chains.select("query", "subject").to_numpy().ravel())
+                promising = (_ranks(ends) < _SHORTLIST_A_QUERY).reshape(-1, 2).any(axis=1)
+            else:
+                promising = _ranks(chains["query"]) < _SHORTLIST_A_QUERY
+                promising |= _ranks(chains["subject"]) < _SHORTLIST_A_SUBJECT
+            kept = [chains.filter(promising)]
+    return kept[0]
+
+
+def _blocks(sequences: pl.Series) -> Iterator[tuple[int, Packed]]:
+    ends = np.cumsum(sequences.str.len_bytes().to_numpy().astype(np.int64) + SPACING)
+    start = 0
+    while start < len(sequences):
+        full = np.searchsorted(ends, ends[start] + BLOCK_LETTERS)
+        stop = min(int(full), start + (1 << SEQUENCE_BITS))
+        yield start, Packed.of(sequences[start:stop])
+        start = stop
+
+
+def _ranks(proteins: pl.Series) -> Array:
+    """How many earlier rows have each row's protein."""
+    return proteins.to_frame("protein").select(pl.int_range(pl.len()).over("protein")).to_series().to_numpy()

@@ -1,0 +1,55 @@
+"""The search done by DIAMOND, for users who ask for it."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+from mundo.core.errors import InputError
+from mundo.core.relations import HIT_SCHEMA, Hits
+from mundo.core.threads import thread_count
+
+OPTIONS = ("--sensitive", "--evalue", "1e-3", "--max-target-seqs", "50")
+_COLUMNS = ("qseqid", "sseqid", "bitscore", "pident", "qcovhsp", "scovhsp")  # in the order of HIT_SCHEMA
+_QUIETLY = ("--quiet", "--ignore-warnings")  # its one warning takes a protein of only A, C, G and T for DNA
+
+
+def version() -> str:
+    return _run("version").strip()
+
+
+def search(queries: pl.Series, subjects: pl.Series | None) -> Hits:
+    """Hits between sequences, which are numbered so that DIAMOND cannot alter or misread a name."""
+    threads = "--threads", str(thread_count())
+    with TemporaryDirectory(prefix="mundo-") as name:
+        folder = Path(name)
+        query_file = _write_fasta(queries, folder / "queries.fasta")
+        subject_file = query_file if subjects is None else _write_fasta(subjects, folder / "subjects.fasta")
+        database, output = folder / "subjects.dmnd", folder / "hits.tsv"
+        _run("makedb", "--in", subject_file, "--db", database, *threads, *_QUIETLY)
+        files = "--query", query_file, "--db", database, "--out", output, "--tmpdir", folder
+        _run("blastp", *files, *OPTIONS, *threads, *_QUIETLY, "--outfmt", "6", *_COLUMNS)
+        if not output.stat().st_size:
+            return Hits.empty()
+        rows = pl.read_csv(output.read_bytes(), separator="\t", has_header=False, schema=HIT_SCHEMA)
+    if subjects is None:
+        rows = rows.filter(pl.col("query") != pl.col("subject"))
+    return Hits.of(rows.with_columns(pl.col("identity", "query_coverage", "subject_coverage").cast(pl.Float64) / 100))
+
+
+def _write_fasta(sequences: pl.Series, path: Path) -> Path:
+    with path.open("w") as file:
+        file.writelines(f">{number}\n{sequence}\n" for number, sequence in enumerate(sequences))
+    return path
+
+
+def _run(*arguments: str | Path) -> str:
+    program = shutil.which("diamond")
+    if program is None:
+        raise InputError("the aligner 'diamond' is not on PATH: install DIAMOND 2.1 or later, or use the built-in one")
+    done = subprocess.run([program, *arguments], capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        raise InputError(f"diamond {arguments[0]} failed with status {done.returncode}: {done.stderr.strip()[-500:]}")
+    return done.stdout

@@ -1,0 +1,57 @@
+"""BLOSUM62 with gaps that cost 11 plus 1 a residue, and the statistics of its scores."""
+
+import numpy as np
+
+from mundo.core.arrays import Array
+
+AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"
+UNKNOWN = 20
+"""The code of any other letter, and of a masked one."""
+PAD = 21
+"""The code of the space between sequences."""
+GAP_OPENING = 11
+
+# Henikoff and Henikoff (1992), in the order of AMINO_ACIDS.
+_BLOSUM62 = """
+ 4 -1 -2 -2  0 -1 -1  0 -2 -1 -1 -1 -1 -2 -1  1  0 -3 -2  0
+-1  5  0 -2 -3  1  0 -2  0 -3 -2  2 -1 -3 -2 -1 -1 -3 -2 -3
+-2  0  6  1 -3  0  0  0  1 -3 -3  0 -2 -3 -2  1  0 -4 -2 -3
+-2 -2  1  6 -3  0  2 -1 -1 -3 -4 -1 -3 -3 -1  0 -1 -4 -3 -3
+ 0 -3 -3 -3  9 -3 -4 -3 -3 -1 -1 -3 -1 -2 -3 -1 -1 -2 -2 -1
+-1  1  0  0 -3  5  2 -2  0 -3 -2  1  0 -3 -1  0 -1 -2 -1 -2
+-1  0  0  2 -4  2  5 -2  0 -3 -3  1 -2 -3 -1  0 -1 -3 -2 -2
+ 0 -2  0 -1 -3 -2 -2  6 -2 -4 -4 -2 -3 -3 -2  0 -2 -2 -3 -3
+-2  0  1 -1 -3  0  0 -2  8 -3 -3 -1 -2 -1 -2 -1 -2 -2  2 -3
+-1 -3 -3 -3 -1 -3 -3 -4 -3  4  2 -3  1  0 -3 -2 -1 -3 -1  3
+-1 -2 -3 -4 -1 -2 -3 -4 -3  2  4 -2  2  0 -3 -2 -1 -2 -1  1
+-1  2  0 -1 -3  1  1 -2 -1 -3 -2  5 -1 -3 -1  0 -1 -3 -2 -2
+-1 -1 -2 -3 -1  0 -2 -3 -2  1  2 -1  5  0 -2 -1 -1 -1 -1  1
+-2 -3 -3 -3 -2 -3 -3 -3 -1  0  0 -3  0  6 -4 -2 -2  1  3 -1
+-1 -2 -2 -1 -3 -1 -1 -2 -2 -3 -3 -1 -2 -4  7 -1 -1 -4 -3 -2
+ 1 -1  1  0 -1  0  0  0 -1 -2 -2  0 -1 -2 -1  4  1 -3 -2 -2
+ 0 -1  0 -1 -1 -1 -1 -2 -2 -1 -1 -1 -1 -2 -1  1  5 -2 -2  0
+-3 -3 -4 -4 -2 -2 -3 -2 -2 -3 -2 -3 -1  1 -4 -3 -2 11  2 -3
+-2 -2 -2 -3 -2 -1 -2 -3  2 -1 -1 -2 -1  3 -3 -2 -2  2  7 -1
+ 0 -3 -3 -3 -1 -2 -2 -3 -3  3  1 -2  1 -1 -2 -2  0 -3 -1  4
+"""
+# Robinson and Robinson's (1991) frequencies, in thousandths, which BLAST's statistics assume.
+_FREQUENCIES = np.array([78, 51, 45, 54, 19, 43, 63, 74, 22, 51, 90, 57, 22, 39, 52, 71, 58, 13, 32, 64])
+# Karlin and Altschul's parameters for this matrix and these gap costs.
+_LAMBDA, _K = 0.267, 0.041
+
+SCORES = np.full((32, 32), -100, np.int16)
+"""By the codes of two letters. No alignment gains by entering the padding."""
+SCORES[:PAD, :PAD] = -1
+SCORES[:UNKNOWN, :UNKNOWN] = np.array(_BLOSUM62.split(), np.int16).reshape(UNKNOWN, UNKNOWN)
+
+EXPECTED_SCORES = SCORES[:, :UNKNOWN] @ (_FREQUENCIES / _FREQUENCIES.sum())
+"""Each letter's mean score against a protein of ordinary composition."""
+
+
+def bit_scores(scores: Array) -> Array:
+    return (_LAMBDA * scores - np.log(_K)) / np.log(2)
+
+
+def e_values(bits: Array, query_lengths: Array, subject_residues: int) -> Array:
+    """How many hits as good a query would have by chance."""
+    return np.exp2(-bits.astype(np.float64)) * query_lengths * subject_residues

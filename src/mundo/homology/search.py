@@ -1,0 +1,44 @@
+"""Which proteins resemble which, by the built-in search or by DIAMOND."""
+
+import polars as pl
+
+from mundo.core.arrays import Array
+from mundo.core.errors import InputError
+from mundo.core.proteome import Proteome
+from mundo.core.relations import HIT_SCHEMA, Hits
+from mundo.homology import diamond
+from mundo.io.cache import cached
+
+ALIGNERS = ("builtin", "diamond")
+LONGEST_SEQUENCE = 100_000
+"""Twice the longest protein known. The built-in search has 17 bits for a position."""
+
+
+def find_hits(queries: Proteome, subjects: Proteome | None = None, aligner: str = "builtin") -> Hits:
+    """Each query's best matches among the subjects, or among the other queries where `subjects` is None."""
+    if aligner not in ALIGNERS:
+        raise InputError(f"unknown aligner {aligner!r}: choose {' or '.join(ALIGNERS)}")
+    proteomes = [queries] if subjects is None else [queries, subjects]
+    if not all(proteomes):
+        return Hits.empty()
+    for proteome in proteomes:
+        _check_lengths(proteome)
+    sequences = queries.sequences, None if subjects is None else subjects.sequences
+
+    def search() -> dict[str, Array]:
+        if aligner == "diamond":
+            hits = diamond.search(*sequences)
+        else:
+            from mundo.homology import builtin  # Numba is slow to import, and cached hits do not need it
+
+            hits = builtin.search(*sequences)
+        return {column: hits[column] for column in HIT_SCHEMA}
+
+    program = diamond.version() if aligner == "diamond" else aligner
+    return Hits(pl.DataFrame(cached("hits-1", (program, *sequences), search), schema=HIT_SCHEMA))
+
+
+def _check_lengths(proteome: Proteome) -> None:
+    too_long = proteome.names.filter(proteome.sequences.str.len_bytes() > LONGEST_SEQUENCE)
+    if len(too_long):
+        raise InputError(f"the sequence of {too_long[0]} is longer than the limit of {LONGEST_SEQUENCE:,} residues")
