@@ -48,14 +48,14 @@ def cached(kind: str, ingredients: tuple[Ingredient, ...], compute: Callable[[],
     """
     path = cache_folder() / kind / f"{digest(__version__, *ingredients)}.npz"
     with suppress(Exception):  # damage shows in many ways, and each means the same: compute it again
-        return _load(path)
+        return load_entry(path)
     arrays = compute()
     with suppress(InputError), whole_file(path) as temporary:  # a full or read-only cache costs only time
         np.savez(temporary, allow_pickle=False, names=np.array(list(arrays)), **arrays)
     return arrays
 
 
-def _load(path: Path) -> dict[str, Array]:
+def load_entry(path: Path) -> dict[str, Array]:
     def read(name: str) -> Array:
         with archive.open(f"{name}.npy") as entry:
             array = np.lib.format.read_array(entry, allow_pickle=False)
