@@ -1,0 +1,87 @@
+"""A server on this machine that stands in for the public databases, reached through MUNDO_MIRROR."""
+
+import json
+import threading
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote_plus
+
+import pytest
+
+from mundo.io import transfer
+
+GO = "current.geneontology.org"
+UNIPROT = "rest.uniprot.org"
+
+
+@dataclass
+class Reply:
+    body: bytes = b""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+    framing: str | None = "length"
+    """How the body's end is marked: "length", "chunks" or not at all."""
+    cut: bool = False
+    delay: float = 0
+    drip: float = 0
+    """Seconds between one byte and the next."""
+
+
+class Databases(ThreadingHTTPServer):
+    """`replies` maps an address without its scheme to a reply, or to a list of which the last repeats."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.replies, self.asked = {}, []
+
+    def handle_error(self, request, client_address):
+        """Clients that give up are part of the tests."""
+
+    def add_taxon(self, number, name, lineage, *, rank="species", mnemonic=None):
+        steps = [{"taxonId": step, "rank": rank} for step, rank in lineage.items()]
+        entry = {"taxonId": number, "scientificName": name, "rank": rank, "lineage": steps}
+        entry |= {"mnemonic": mnemonic} if mnemonic else {}
+        self.replies[f"{UNIPROT}/taxonomy/{number}?format=json"] = json.dumps(entry).encode()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_GET(self):
+        address = unquote_plus(self.path[1:])
+        self.server.asked.append(address)
+        reply = self.server.replies.get(address, Reply(status=404))
+        if isinstance(reply, list):
+            reply = reply.pop(0) if len(reply) > 1 else reply[0]
+        reply = Reply(reply) if isinstance(reply, bytes) else reply
+        time.sleep(reply.delay)
+        self.send_response(reply.status)
+        framing = {"length": {"Content-Length": len(reply.body)}, "chunks": {"Transfer-Encoding": "chunked"}, None: {}}
+        for name, value in {**reply.headers, **framing[reply.framing], "Connection": "close"}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        body = reply.body[: len(reply.body) // 2] if reply.cut else reply.body
+        if reply.framing == "chunks":
+            body = b"%x\r\n%s\r\n" % (len(body), body) + (b"" if reply.cut else b"0\r\n\r\n")
+        for piece in [bytes([byte]) for byte in body] if reply.drip else [body]:
+            self.wfile.write(piece)
+            time.sleep(reply.drip)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def databases(cache):
+    """With an empty cache, and without pauses between attempts."""
+    with Databases() as server, pytest.MonkeyPatch.context() as patch:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        patch.setenv("MUNDO_MIRROR", f"http://127.0.0.1:{server.server_port}")
+        patch.setenv("MUNDO_CACHE", str(cache))
+        patch.setenv("no_proxy", "127.0.0.1")
+        patch.delenv("MUNDO_OFFLINE")
+        patch.setattr(transfer, "PATIENT", replace(transfer.PATIENT, pauses=(0, 0, 0)))
+        yield server
+        server.shutdown()
