@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from mundo.cli.running import Command
-from mundo.methods.parameters import KERNELS, Parameters
+from mundo.methods.parameters import KERNELS, READINGS, Parameters
 
 _OPTIONS: dict[str, tuple[Any, str]] = {
     "t": (int, "Nearest labelled proteins that vote in dsd, dsd-weighted and chi-square-dsd."),
@@ -16,6 +16,7 @@ _OPTIONS: dict[str, tuple[Any, str]] = {
     "alpha": (float, "Weight of a target protein's vote, against 1 for a model protein's."),
     "sigmas": (float, "cut-dsd and flow-dsd join pairs this many standard deviations below the mean DSD."),
     "perturbations": (int, "Perturbed solves that rank a protein's labels in cut and cut-dsd."),
+    "reading": (click.Choice(READINGS), "The cut and the flow as stated, or as they come closest to the 2013 table."),
     "steps": (int, "Length of DSD's random walks.  [default: the limit]"),
     "kernel": (click.Choice(KERNELS), "Kernel of the MUNK co-embedding."),
     "coverage": (float, "Least query coverage of landmarks and thresholded hits, from 0 to 1."),

@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from mundo.core.arrays import Array, indicator
+from mundo.core.arrays import Array
 from mundo.core.errors import InputError
 from mundo.core.predictions import Scores
 from mundo.core.threads import blocks
 from mundo.methods.interface import Task
 from mundo.methods.parameters import Parameters
-from mundo.methods.voting import LEAST_SCORE, as_scores, aspects_held, on_rows
+from mundo.methods.voting import as_scores, aspects_held, gene_members, least_score, on_rows
 
 
 def frequency(task: Task, parameters: Parameters) -> Scores:
@@ -32,10 +32,11 @@ def common_terms(task: Task, wanted: Array) -> csr_array:
         counts += labels.either.sum(0) * borrowed[ontology.aspect_of]
         totals += aspects_held(labels.either, ontology).sum(0) * borrowed
 
-    members = indicator(genes, np.arange(len(genes)), (len(genes), len(genes)))
+    members = gene_members(genes)
     voters_of_gene = np.maximum(totals - members @ held, 1)
-    least = 0 if ontology.is_flat else LEAST_SCORE
-    terms = np.flatnonzero(counts > least * (voters_of_gene.min(0) - 1)[ontology.aspect_of]).astype(np.int32)
+    terms = np.flatnonzero(counts > least_score(task) * (voters_of_gene.min(0) - 1)[ontology.aspect_of]).astype(
+        np.int32
+    )
     aspects, of_gene = ontology.aspect_of[terms], members @ own[:, terms]
 
     queries = task.queries[wanted[task.queries].any(1)]

@@ -7,9 +7,7 @@ from mundo.core.predictions import Scores, Voters
 from mundo.methods.interface import Task
 from mundo.methods.parameters import Parameters
 from mundo.methods.voting import need_labelled_network, sources_of, vote
-
-LEAST_DISTANCE = 1e-6
-"""Stands in for the DSD of 0 that a lone pair of proteins has at an odd number of steps."""
+from mundo.voters.close_pairs import LEAST_DISTANCE
 
 
 def partners(task: Task) -> Voters:

@@ -9,6 +9,7 @@ from typing import Any, Self
 from mundo.core.errors import InputError
 
 KERNELS = ("munk", "diffusion-state")
+READINGS = ("stated", "closest")
 MOST_VOTERS = 500
 
 
@@ -28,6 +29,8 @@ class Parameters:
     """The cut and the flow join pairs whose DSD is this many standard deviations below the mean (c in 2013)."""
     perturbations: int = 50
     """How many perturbed solves rank a protein's labels in the cut."""
+    reading: str = "stated"
+    """The cut and the flow as they are stated, or as they come closest to the table of 2013."""
     steps: int | None = None
     """The length of DSD's walks; `None` is the limit."""
     kernel: str = "munk"
@@ -48,8 +51,9 @@ class Parameters:
         for name, kind, least, most in ("steps", Integral, 1, inf), ("coverage", Real, 0, 1), ("identity", Real, 0, 1):
             if getattr(self, name) is not None:
                 self._check(name, kind, least, most)
-        if self.kernel not in KERNELS:
-            raise InputError(f"kernel must be {' or '.join(KERNELS)}, not {self.kernel!r}")
+        for name, choices in ("kernel", KERNELS), ("reading", READINGS):
+            if getattr(self, name) not in choices:
+                raise InputError(f"{name} must be {' or '.join(choices)}, not {getattr(self, name)!r}")
         if self.weights is not None:
             object.__setattr__(self, "weights", Path(self.weights))
 

@@ -10,8 +10,10 @@ from mundo.core.predictions import Scores, Voters
 from mundo.methods.interface import Task
 from mundo.voters.sources import Sources
 
-LEAST_SCORE = 0.01
-"""Lower scores are dropped under an ontology, where they would be most of the matrix and no CAFA threshold sees them."""
+
+def least_score(task: Task) -> float:
+    """Under an ontology, scores below CAFA's first threshold would be most of the matrix."""
+    return 1e-30 if task.ontology.is_flat else 0.01
 
 
 def sources_of(task: Task) -> Sources:
@@ -36,6 +38,11 @@ def aspects_held(labels: csr_array, ontology: Ontology) -> Array:
     return (labels @ indicator(terms, ontology.aspect_of, (len(terms), len(ontology.aspects)))).toarray().clip(max=1)
 
 
+def gene_members(genes: Array) -> csr_array:
+    """Genes by proteins."""
+    return indicator(genes, np.arange(len(genes)), (len(genes), len(genes)))
+
+
 def vote_shares(task: Task, voters: list[Voters]) -> csr_array:
     """Each term's share of the weight of the voters that have any label in its aspect."""
     ontology, size = task.ontology, len(task.nearness.target)
@@ -49,7 +56,7 @@ def vote_shares(task: Task, voters: list[Voters]) -> csr_array:
 
 
 def as_scores(task: Task, matrix: csr_array, voters: list[Voters]) -> Scores:
-    kept = matrix.data > 0 if task.ontology.is_flat else matrix.data >= LEAST_SCORE
+    kept = matrix.data >= least_score(task)
     matrix = keep_entries(with_data(matrix, np.minimum(matrix.data, 1).astype(np.float32, copy=False)), kept)
     matrix.sort_indices()
     return Scores(matrix, tuple(voters))
