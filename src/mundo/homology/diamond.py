@@ -13,7 +13,7 @@ from mundo.core.threads import thread_count
 
 OPTIONS = ("--sensitive", "--evalue", "1e-3", "--max-target-seqs", "50")
 _COLUMNS = ("qseqid", "sseqid", "bitscore", "pident", "qcovhsp", "scovhsp")  # in the order of HIT_SCHEMA
-_QUIETLY = ("--quiet", "--ignore-warnings")  # its one warning takes a protein of only A, C, G and T for DNA
+_QUIETLY = ("--quiet", "--ignore-warnings")  # or it would refuse a protein of only A, C, G and T as DNA
 
 
 def version() -> str:
@@ -27,9 +27,8 @@ def search(queries: pl.Series, subjects: pl.Series | None) -> Hits:
         folder = Path(name)
         query_file = _write_fasta(queries, folder / "queries.fasta")
         subject_file = query_file if subjects is None else _write_fasta(subjects, folder / "subjects.fasta")
-        database, output = folder / "subjects.dmnd", folder / "hits.tsv"
-        _run("makedb", "--in", subject_file, "--db", database, *threads, *_QUIETLY)
-        files = "--query", query_file, "--db", database, "--out", output, "--tmpdir", folder
+        output = folder / "hits.tsv"
+        files = "--query", query_file, "--db", subject_file, "--out", output, "--tmpdir", folder
         _run("blastp", *files, *OPTIONS, *threads, *_QUIETLY, "--outfmt", "6", *_COLUMNS)
         if not output.stat().st_size:
             return Hits.empty()
