@@ -86,6 +86,13 @@ def test_cafa_never_rounds_a_score_to_zero(exported, predictions):
     assert rows(*exported("cafa", faint, cutoff=0)) == [["b", BRANCH, "0.001"]]
 
 
+def test_cafa_keeps_each_score_with_its_protein_in_a_large_species(exported):
+    target = toy.species("T", size=600)
+    scores = {(name, BRANCH): number / 1000 for number, name in enumerate(target.proteins) if number % 7 and number > 9}
+    expected = [[name, term, f"{score:.3f}"] for (name, term), score in scores.items()]
+    assert rows(*exported("cafa", predictions_of(target, scores))) == expected
+
+
 def test_a_gene_takes_its_isoforms_best_score(exported):
     by_gene = rows(*exported("cafa", by="gene"))
     assert by_gene[:3] == [["A", BRANCH, "0.900"], ["A", LEAF, "0.900"], ["A", SIBLING, "0.500"]]
@@ -177,7 +184,10 @@ def test_nothing_to_export_is_not_an_error(exported, predictions, layout, by):
 
 
 def test_flat_labels_go_to_every_layout_but_gaf(exported, predictions):
-    flat = predictions_of(predictions.target, {("b", "kinase"): 0.8}, Ontology.flat(pl.Series(["kinase"])))
+    flat = predictions_of(
+        predictions.target, {("b", "kinase"): 0.8}, Ontology.flat(pl.Series(["kinase", "β-lactamase"]))
+    )
+    assert rows(*exported("cafa", flat)) == [["b", "kinase", "0.800"]]
     assert rows(*exported("gmt", flat)) == [["kinase", "kinase", "b"]]
     assert nx.read_graphml(*exported("graphml", flat)).nodes["b"]["all_term"] == "kinase"
     with pytest.raises(InputError, match="plain categories"):
