@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from mundo.core.annotations import Labels
 from mundo.core.arrays import Array, row_of_each_entry, with_data
 from mundo.core.predictions import Predictions
 from mundo.core.threads import blocks, parallel_map
@@ -33,7 +34,7 @@ class Findings:
         self.lowest_score = LOWEST_PROBABILITY if scores.calibrated else LOWEST_SHARE
         kinds = list(scores.effects or dict.fromkeys(source.name for source in scores.voters))
         self._kinds = kinds or [str(predictions.record.get("method", "the method"))]
-        self._evidence = pl.Series("evidence", [*self._kinds, _NO_VOTES, _NOT_WORKED_OUT])
+        self.evidence = pl.Series("evidence", [*self._kinds, _NO_VOTES, _NOT_WORKED_OUT])
         carriers = sum(
             np.bincount(matrix.indices, minlength=len(predictions.ontology))
             for labels in predictions.labels
@@ -69,21 +70,34 @@ class Findings:
         confident = scores >= cutoffs
         # The tips of what is confident say the most. Where nothing is, the best of the rest stand in.
         candidate = np.where(top[groups[kept]] >= cutoffs, confident & (below < cutoffs), True)
-        experimental, electronic = (
-            _entries(labels[proteins], owners, terms) for labels in (known.experimental, known.electronic)
-        )
         return pl.DataFrame(
             {
                 "protein": (owners + proteins.start).astype(np.int32),
                 "term": terms.astype(np.int32),
                 "aspect": aspects,
                 "score": scores,
-                "known": np.maximum(2 * experimental, electronic).astype(np.int8),
+                "known": known_how(known, owners + proteins.start, terms),
                 "evidence": self._chief_evidence(proteins, first + kept, owners).astype(np.int8),
                 "confident": confident,
                 "worth": (candidate * scores * self._rarity[terms]).astype(np.float32),
             }
         )
+
+    def row_of(self, protein: int, term: int) -> pl.DataFrame:
+        """The row of any term, however general or weak. Without a score it has no evidence either."""
+        matrix, known = self.predictions.scores.matrix, self.predictions.labels[0]
+        first, last = matrix.indptr[protein : protein + 2]
+        entry = first + np.flatnonzero(matrix.indices[first:last] == term)
+        evidence = self._chief_evidence(slice(protein, protein + 1), entry, np.zeros(len(entry), int))
+        row = {
+            "protein": protein,
+            "term": term,
+            "aspect": self.predictions.ontology.aspect_of[term],
+            "score": thousandths(matrix.data[entry])[0] if len(entry) else None,
+            "known": known_how(known, np.array([protein]), np.array([term]))[0],
+            "evidence": int(evidence[0]) if len(entry) else None,
+        }
+        return pl.DataFrame([row], schema=dict.fromkeys(row, pl.Int32))
 
     def _chief_evidence(self, proteins: slice, entries: Array, owners: Array) -> Array:
         """The kind that raised each score most or, for a method that is a plain vote, gave it the most weight."""
@@ -110,12 +124,20 @@ class Findings:
             aspect=pl.lit(pl.Series(ontology.aspects)).gather("aspect"),
             score=pl.lit(pl.Series(np.arange(1001) / 1000)).gather("score"),
             known=pl.lit(pl.Series(KNOWN)).gather("known"),
-            evidence=pl.lit(self._evidence).gather("evidence"),
+            evidence=pl.lit(self.evidence).gather("evidence"),
         )
 
     @cached_property
     def best(self) -> pl.DataFrame:
         return best_rows(self.rows)
+
+    @cached_property
+    def most_news(self) -> Array:
+        """All proteins, from the one whose best new and confident term says the most."""
+        worth = np.full(len(self.predictions.target), -1, np.float32)
+        news = self.best.select(pl.col("worth") * (pl.col("confident") & (pl.col("known") == 0))).to_series()
+        np.maximum.at(worth, self.best["protein"].to_numpy(), news.to_numpy())
+        return np.argsort(-worth, kind="stable")
 
 
 def best_rows(rows: pl.DataFrame) -> pl.DataFrame:
@@ -128,6 +150,12 @@ def best_rows(rows: pl.DataFrame) -> pl.DataFrame:
 def best_first(rows: pl.DataFrame) -> pl.DataFrame:
     """By score, and otherwise in the order that they had."""
     return rows[np.argsort(-rows["score"].to_numpy(), kind="stable")]
+
+
+def known_how(labels: Labels, proteins: Array, terms: Array) -> Array:
+    """For each pair, its position in `KNOWN`."""
+    experimental, electronic = (_entries(kind, proteins, terms) for kind in (labels.experimental, labels.electronic))
+    return np.maximum(2 * experimental, electronic).astype(np.int8)
 
 
 def thousandths(scores: Array | list[float] | float) -> Array:

@@ -14,9 +14,8 @@ def prediction_table(findings: Findings) -> pl.DataFrame:
     return findings.named(best_first(findings.rows))
 
 
-def protein_table(findings: Findings) -> pl.DataFrame:
-    """A row for every protein of the target: what it had, what it lacked, and what came of it."""
-    predictions, rows = findings.predictions, findings.rows
+def protein_table(predictions: Predictions, rows: pl.DataFrame) -> pl.DataFrame:
+    """A row for every protein of the target: what it had, what it lacked, and how many of the findings' `rows` it has."""
     target, known = predictions.target, predictions.labels[0]
 
     def per_protein(proteins: Array | pl.Series) -> Array:

@@ -16,7 +16,14 @@ from mundo.io import saved_run
 from mundo.io.atomic import whole_folder
 from mundo.io.exports import FILE_NAMES, check_exports, write_exports
 from mundo.io.spreadsheet import write_table
+from mundo.report.charts import Picture, side_by_side
+from mundo.report.cutoffs import score_meaning
+from mundo.report.explanation import Explanation, explain
 from mundo.report.findings import Findings
+from mundo.report.html import table_html
+from mundo.report.lookup import find_protein, find_term
+from mundo.report.neighbourhood import neighbourhood_picture
+from mundo.report.prediction import panels, prediction_report
 from mundo.report.record import run_record, summary
 from mundo.report.tables import landmark_table, prediction_table, protein_table
 
@@ -39,7 +46,7 @@ class Run:
     @cached_property
     def proteins(self) -> pl.DataFrame:
         """The rows of proteins.tsv."""
-        return protein_table(self.findings)
+        return protein_table(self.predictions, self.findings.rows)
 
     @cached_property
     def landmarks(self) -> pl.DataFrame:
@@ -62,6 +69,41 @@ class Run:
     def summary(self) -> str:
         return summary(self.record)
 
+    def __repr__(self) -> str:
+        return self.summary()
+
+    def _repr_html_(self) -> str:
+        return table_html(self.to_polars(), self.summary())
+
+    def explain(self, protein: str, term: str | None = None) -> Explanation:
+        """The voters and effects behind a term's score, or behind all of a protein's predictions.
+
+        A protein is given by id, symbol or alias, and a term by id or name.
+        """
+        row, column = self._locate(protein, term)
+        return explain(self.findings, row, term=column)
+
+    def plot_neighbourhood(self, protein: str, term: str | None = None) -> Picture:
+        """The protein, its nearest by DSD and their homologs. With a term, only the proteins that have it are filled."""
+        return neighbourhood_picture(self.predictions, *self._locate(protein, term))
+
+    def plot_precision(self) -> Picture:
+        """Cross-validated precision and recall against the cut-off."""
+        return self._plot("precision")
+
+    def plot_baselines(self) -> Picture:
+        """The method's cross-validated weighted Fmax beside the baselines'."""
+        return self._plot("baselines")
+
+    def _plot(self, name: str) -> Picture:
+        if not (pictures := panels(self.findings)[name]):
+            raise InputError(f"there is nothing to draw. {score_meaning(self.predictions)}")
+        return side_by_side(pictures)
+
+    def _locate(self, protein: str, term: str | None) -> tuple[int, int | None]:
+        row = find_protein(self.predictions.target, protein)
+        return row, None if term is None else find_term(self.predictions.ontology, term)
+
     def write(
         self,
         folder: str | PathLike[str],
@@ -78,6 +120,9 @@ class Run:
                 lambda: saved_run.save_run(self.predictions, new / saved_run.FILE_NAME),
                 lambda: write_exports(self.predictions, new, formats, cutoff=cutoff, by=by),
                 lambda: write_table(self.to_polars(), new / "predictions.tsv"),
+                lambda: (new / "report.html").write_text(
+                    prediction_report(self.findings, self.proteins, record), encoding="utf-8"
+                ),
                 lambda: write_table(self.proteins, new / "proteins.tsv"),
                 lambda: write_table(self.landmarks, new / "landmarks.tsv"),
                 lambda: (new / "run.json").write_text(json.dumps(record, indent=2) + "\n"),

@@ -1,0 +1,47 @@
+"""What a run lacked, in words for its user."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mundo.core.annotations import Labels
+from mundo.core.relations import Hits
+from mundo.core.species import Species
+from mundo.methods.interface import Task
+
+# In the two yeasts, which parted over 400 million years ago, seven proteins in ten still have a hit.
+FEW_HITS = 0.3
+NEARLY_ALL_ELECTRONIC = 0.1
+
+
+def caveats(task: Task, hits: tuple[Hits, ...]) -> Iterator[str]:
+    """`hits` are from the target to each species, as far as the method searched."""
+    target, *models = task.nearness.species
+    if not models:
+        yield "There is no model species, so only the target's own annotations could vote."
+    for number, (species, labels) in enumerate(zip(task.nearness.species, task.labels, strict=True)):
+        joined = task.nearness.given_hits.keys() | task.nearness.given_orthologs.keys()
+        yield from _lacks(species, labels, joined=number in joined or (number == 0 and bool(joined)))
+    for number, model in enumerate(models, 1):
+        if task.nearness.has_searched(number) and len(target.proteome) and len(model.proteome):
+            share = hits[number].table["query"].n_unique() / len(target.proteome)
+            if share < FEW_HITS:
+                yield (
+                    f"Only {share:.0%} of the sequences of {target.name} have a hit in {model.name}: "
+                    "that model species is too far away to say much."
+                )
+
+
+def _lacks(species: Species, labels: Labels, *, joined: bool) -> Iterator[str]:
+    annotated, studied = (np.count_nonzero(np.diff(kind.indptr)) for kind in (labels.either, labels.experimental))
+    if not len(species.network):
+        yield f"{species.name} has no network, so interactions gave no evidence there."
+    if not len(species.proteome) and not joined:
+        yield f"{species.name} has no sequences, so no homologs were found for its proteins."
+    if not annotated:
+        yield f"{species.name} has no annotations, so none of its proteins voted."
+    elif studied < NEARLY_ALL_ELECTRONIC * annotated:
+        yield (
+            f"The annotations of {species.name} are {'nearly ' if studied else ''}all electronic. "
+            "They voted, but scores are never checked against them."
+        )

@@ -1,0 +1,181 @@
+"""What a protein's scores rest on: rows of the matrices that made them, and nothing computed anew."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from mundo.core.arrays import Array
+from mundo.core.predictions import Predictions, Voters
+from mundo.report.cutoffs import score_meaning
+from mundo.report.findings import Findings, best_first, best_rows
+from mundo.report.html import aspect_name, cell, render
+from mundo.report.surroundings import Surroundings
+from mundo.report.tables import protein_table
+
+_VOTER_SCHEMA = pl.Schema(
+    dict.fromkeys(["term", "source", "species", "voter", "symbol", "evidence", "annotation"], pl.String)
+    | dict.fromkeys(["weight", "share", "identity", "dsd"], pl.Float64)
+    | {"hops": pl.Int32}
+)
+_SHOWN_EFFECT = 0.0005
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    """Three tables that share the column `term`. Printed, it reads as `mundo explain` does."""
+
+    protein: dict[str, Any]
+    """Its row of proteins.tsv."""
+    terms: pl.DataFrame
+    """Rows as in predictions.tsv, and `best` for the few that say the most. An unscored term has a null score."""
+    effects: pl.DataFrame
+    """Columns term, evidence, effect: the score minus the score without that evidence."""
+    voters: pl.DataFrame
+    """A row for each vote for a term. `share` is of all the weight that its source gave this protein's voters."""
+    meaning: str
+
+    def to_polars(self) -> pl.DataFrame:
+        return self.voters
+
+    def sections(self) -> list[dict[str, Any]]:
+        """Each of the best terms, with its effects and its voters by source."""
+        sections = self.terms.filter("best").to_dicts()
+        for section in sections:
+            effects = self.effects.filter(term=section["term"])
+            voters = self.voters.filter(term=section["term"]).group_by("source", "species", maintain_order=True)
+            section["effects"] = effects.filter(pl.col("effect").abs() >= _SHOWN_EFFECT).drop("term").rows()
+            section["sources"] = [
+                {"name": name, "species": species, "share": own["share"].sum(), "voters": own.to_dicts()}
+                for (name, species), own in voters
+            ]
+        return sections
+
+    def text(self, voters: int | None = None) -> str:
+        """With so many voters a source: by default 10 for a single term, and 2 for each of several."""
+        about, sections = self.protein, self.sections()
+        lines = ["  ".join(filter(None, (about["protein"], about["symbol"], about["description"])))]
+        lines.append(f"Evidence: {about['evidence']}" + (f" ({about['reason']})" if about["reason"] else ""))
+        for section in sections:
+            lines += ["", *_term_lines(section, voters or (10 if len(sections) == 1 else 2))]
+        if len(self.terms) > len(sections):
+            lines += ["", f"These are the best of its {len(self.terms)} predictions. Name a term to see any other."]
+        return "\n".join([*lines, "", self.meaning if sections else "It has no prediction."])
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_html_(self) -> str:
+        return render("explanation.html", explanation=self)
+
+
+def _term_lines(term: dict[str, Any], shown: int) -> list[str]:
+    score = "no score" if term["score"] is None else f"score {term['score']:.3f}"
+    known = "not known before" if term["known"] == "no" else f"already known ({term['known']})"
+    name = "" if term["name"] == term["term"] else f"  {term['name']}"
+    lines = [f"{term['term']}{name}", f"  {aspect_name(term['aspect'])}, {score}, {known}"]
+    if term["effects"]:
+        lines.append("  Moved by: " + ", ".join(f"{kind} {effect:+.3f}" for kind, effect in term["effects"]))
+    if not term["sources"]:
+        return [*lines, "  No single protein voted for it."]
+    rows = [("voter", "code", "weight", "identity", "DSD", "hops")]
+    headings = {}
+    for source in term["sources"]:
+        count = len(source["voters"])
+        listed = f"; {shown} shown" if count > shown else ""
+        headings[len(rows)] = (
+            f"  {source['name']} in {source['species']}: {count} for, with {source['share']:.0%} of the weight{listed}"
+        )
+        rows += map(_voter_cells, source["voters"][:shown])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for number, row in enumerate(rows):
+        lines += [headings[number]] if number in headings else []
+        lines.append("    " + "  ".join(map(str.ljust, row, widths)).rstrip())
+    return lines
+
+
+def _voter_cells(voter: dict[str, Any]) -> tuple[str, str, str, str, str, str]:
+    symbol = f" ({voter['symbol']})" if voter["symbol"] not in (None, voter["voter"]) else ""
+    return (
+        voter["voter"] + symbol,
+        cell(voter["evidence"]),
+        cell(voter["weight"], ".3g"),
+        cell(voter["identity"], ".0%"),
+        cell(voter["dsd"], ".2f"),
+        cell(voter["hops"]),
+    )
+
+
+def explain(findings: Findings, protein: int, *, term: int | None = None) -> Explanation:
+    """Of one term, or of all the protein's rows in predictions.tsv."""
+    predictions = findings.predictions
+    rows = best_first(findings.rows_of(slice(protein, protein + 1)))
+    about = protein_table(predictions, rows).row(protein, named=True)
+    if term is None:
+        best = rows["term"].is_in(best_rows(rows)["term"].implode())
+    else:
+        rows, best = findings.row_of(protein, term), pl.Series([True])
+    terms = rows["term"].to_numpy()
+    around = Surroundings(predictions, protein)
+    voters = [_votes(around, source, terms) for source in predictions.scores.voters]
+    return Explanation(
+        about,
+        findings.named(rows).drop("protein").with_columns(best=best),
+        _effects(predictions, protein, terms),
+        pl.concat([_VOTER_SCHEMA.to_frame(), *voters]),
+        score_meaning(predictions),
+    )
+
+
+def _effects(predictions: Predictions, protein: int, terms: Array) -> pl.DataFrame:
+    matrix = predictions.scores.matrix
+    first, last = matrix.indptr[protein : protein + 2]
+    entries = first + np.flatnonzero(np.isin(matrix.indices[first:last], terms))
+    ids = predictions.ontology.terms.gather(matrix.indices[entries])
+    rows = [
+        (term, kind, round(effect, 3))
+        for kind, effects in predictions.scores.effects.items()
+        for term, effect in zip(ids, effects[entries].tolist(), strict=True)
+    ]
+    table = pl.DataFrame(rows, schema={"term": pl.String, "evidence": pl.String, "effect": pl.Float64}, orient="row")
+    return table.drop_nans("effect").sort("term", -pl.col("effect"), maintain_order=True)
+
+
+def _votes(around: Surroundings, source: Voters, terms: Array) -> pl.DataFrame:
+    """The proteins of one source that carry each term, heaviest first."""
+    predictions = around.predictions
+    first, last = source.weights.indptr[around.protein : around.protein + 2]
+    voters, weights = source.weights.indices[first:last], source.weights.data[first:last].astype(float)
+    labels = predictions.labels[source.species]
+    carried = (labels.experimental[voters] + labels.electronic[voters]).tocoo()
+    counted = np.isin(carried.col, terms) & (weights[carried.row] > 0)
+    if not counted.any():
+        return _VOTER_SCHEMA.to_frame()
+    voting = carried.row[counted]
+    votes = around.described(source.species, voters.tolist())[voting].with_columns(
+        term=predictions.ontology.terms.gather(carried.col[counted]),
+        source=pl.lit(source.name),
+        weight=weights[voting],
+        share=weights[voting] / weights.sum(),
+    )
+    grounds = _grounds(predictions, source.species, votes["protein"].unique())
+    votes = votes.join(grounds, on=["protein", "term"], how="left").rename({"protein": "voter"})
+    return votes.sort("term", -pl.col("weight"), "voter").select(_VOTER_SCHEMA.names())
+
+
+def _grounds(predictions: Predictions, species: int, proteins: pl.Series) -> pl.DataFrame:
+    """For each term that these proteins have, the evidence codes and the most direct annotation that give it."""
+    ontology, table = predictions.ontology, predictions.species[species].annotations.table
+    # Annotations are sorted by protein, which spares a pass over all of them.
+    firsts, lasts = (table["protein"].search_sorted(proteins, side) for side in ("left", "right"))
+    direct = table[np.concatenate(list(map(np.arange, firsts, lasts)))].filter(~pl.col("negated"))
+    own = direct.with_columns(at=ontology.terms.search_sorted(direct["term"]))
+    above = ontology.ancestors[own["at"].to_numpy()].tocoo()
+    implied = own[above.row].with_columns(
+        term=ontology.terms.gather(above.col), itself=own["at"].to_numpy()[above.row] == above.col
+    )
+    code = pl.col("evidence").replace("", None).drop_nulls().unique(maintain_order=True)
+    ranked = implied.sort(~pl.col("experimental"), ~pl.col("itself"), "evidence", "at")
+    grounds = ranked.group_by("protein", "term").agg(code.str.join(",").replace("", None), pl.col("at").first())
+    return grounds.select("protein", "term", "evidence", annotation=pl.lit(ontology.names).gather("at"))

@@ -1,0 +1,54 @@
+"""The templates, in which every value is escaped, and how they write numbers."""
+
+from functools import cache
+from typing import Any
+
+import polars as pl
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from mundo import __version__
+
+_ASPECT_NAMES = {
+    "BP": "Biological process",
+    "MF": "Molecular function",
+    "CC": "Cellular component",
+    "all": "All labels",
+}
+_NOTEBOOK_ROWS = 30
+
+
+def aspect_name(aspect: str) -> str:
+    return _ASPECT_NAMES.get(aspect, aspect)
+
+
+def cell(value: Any, style: str | None = None) -> str:
+    """A value as a table shows it, by a format such as ".0%" or else by its type. A dash stands for none."""
+    if value is None or value != value:
+        return "–"
+    usual = ".3f" if isinstance(value, float) else "," if type(value) is int else ""
+    return format(value, style or usual)
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("mundo.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"aspect": aspect_name, "cell": cell}
+    environment.globals["version"] = __version__
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment
+
+
+def render(template: str, /, **values: Any) -> str:
+    return templates().get_template(template).render(values)
+
+
+def table_html(table: pl.DataFrame, caption: str = "") -> str:
+    """A table's first rows, for a notebook."""
+    return render("table.html", table=table.head(_NOTEBOOK_ROWS), rows=len(table), caption=caption)

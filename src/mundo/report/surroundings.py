@@ -1,0 +1,61 @@
+"""How near other proteins are to one protein of the target, as the run recorded it."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from mundo.core.arrays import Array
+from mundo.core.predictions import Predictions
+from mundo.core.relations import Hits
+
+
+class Surroundings:
+    def __init__(self, predictions: Predictions, protein: int) -> None:
+        self.predictions, self.protein = predictions, protein
+
+    @cached_property
+    def dsd(self) -> dict[int, float]:
+        """The target's nearest proteins, nearest first."""
+        if (ranking := self.predictions.neighbours) is None:
+            return {}
+        pairs = zip(ranking.neighbours[self.protein].tolist(), ranking.distances[self.protein].tolist(), strict=True)
+        return {other: distance for other, distance in pairs if other >= 0}
+
+    @cached_property
+    def _one_hop_nearer(self) -> Array:
+        from scipy.sparse.csgraph import breadth_first_order
+
+        return breadth_first_order(self.predictions.target.adjacency, self.protein)[1]
+
+    def hops(self, other: int) -> int | None:
+        """The edges on a shortest path to another protein of the target, if there is a path."""
+        count = 0
+        while other != self.protein:
+            other, count = self._one_hop_nearer[other], count + 1
+            if other < 0:
+                return None
+        return count
+
+    def described(self, species: int, others: list[int]) -> pl.DataFrame:
+        """Proteins of one species by name, with whichever of identity, DSD and hop count apply."""
+        own = self.predictions.species[species]
+        identity = dict(hits_of(self.predictions, species, self.protein).select("subject", "identity").iter_rows())
+        in_network = others if species == 0 else []
+        measures = {
+            "identity": (identity, pl.Float64),
+            "dsd": (self.dsd if species == 0 else {}, pl.Float64),
+            "hops": ({other: self.hops(other) for other in in_network}, pl.Int32),
+        }
+        columns = [
+            pl.Series(name, [known.get(other) for other in others], kind) for name, (known, kind) in measures.items()
+        ]
+        named = own.described[np.array(others, np.int64)].select("protein", "symbol", "description")
+        return named.with_columns(*(column.fill_nan(None) for column in columns), species=pl.lit(own.name))
+
+
+def hits_of(predictions: Predictions, species: int, protein: int) -> pl.DataFrame:
+    """A target protein's hits in a species, best first."""
+    hits = predictions.hits[species] if predictions.hits else Hits.empty()
+    first, last = hits["query"].searchsorted(np.array([protein, protein + 1], np.int32))
+    return hits.table[int(first) : int(last)]
