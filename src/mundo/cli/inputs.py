@@ -1,0 +1,104 @@
+"""The options that name inputs, shared by the verbs."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+Command = Callable[..., None]
+Options = dict[str, dict[str, Any]]
+
+# The readers check paths themselves: they word every fault alike, and a path may lead into a zip archive.
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+def _files(help: str, **more: Any) -> dict[str, Any]:
+    return {"type": _PATH, "multiple": True, "metavar": "FILE", "help": help} | more
+
+
+_NETWORK: Options = {
+    "network-format": {"metavar": "NAME", "help": "The network's format, if it is not recognised."},
+    "columns": {"metavar": "A,B[,WEIGHT]", "help": "The network table's columns, by name or number."},
+    "edges": {
+        "type": click.Choice(["physical", "genetic", "all"]),
+        "help": "Which interactions to keep, where the file tells.  [default: physical]",
+    },
+    "min-confidence": {"type": float, "help": "Drop edges of lower weight.  [default: 0.4 for STRING]"},
+    "unweighted": {"is_flag": True, "help": "Count every edge as 1."},
+    "string-channels": {
+        "type": click.Choice(["all", "independent"]),
+        "help": "'independent' leaves out text mining and databases.  [default: that, where terms are predicted]",
+    },
+    "taxon": {"type": int, "metavar": "ID", "help": "The species' NCBI taxon.  [default: from its files]"},
+}
+_SPECIES: Options = {
+    "network": _files("The target's network, in place of its folder's. Repeat to merge several."),
+    "proteins": _files("The target's sequences (FASTA)."),
+    "annotations": _files("The target's annotations."),
+    "aliases": _files("A table of ids that name the same protein."),
+    "network-proteins": _files("The network's own FASTA, to match its ids by sequence."),
+    "annotations-format": {"metavar": "NAME", "help": "The annotations' format, if it is not recognised."},
+    "aliases-format": {"metavar": "NAME", "help": "The aliases' format, if it is not recognised."},
+    "evidence": {
+        "type": click.Choice(["experimental", "electronic"]),
+        "help": "How annotations without an evidence code count.  [default: by format]",
+    },
+}
+# Every option of the target's files has a twin for a single model species. Help lists the usual ones.
+_MODEL: Options = {
+    f"model-{name}": settings
+    | {"help": f"As --{name}, for a single model species.", "hidden": not settings.get("multiple")}
+    for name, settings in (_SPECIES | {name: _NETWORK[name] for name in ("network-format", "columns", "taxon")}).items()
+}
+_STUDY: Options = {
+    "ontology": {"type": _PATH, "metavar": "FILE", "help": "The ontology (OBO).  [default: GO, downloaded once]"},
+    **_SPECIES,
+    **_MODEL,
+    **_NETWORK,
+    "aligner": {
+        "type": click.Choice(["builtin", "diamond"]),
+        "default": "builtin",
+        "show_default": True,
+        "help": "What searches for homologs.",
+    },
+    "hits": _files("BLAST tabular hits, in place of the search between the species that they join."),
+    "hit-columns": {"metavar": "NAMES", "help": "The columns of --hits, as given to -outfmt, if not the usual twelve."},
+    "orthologs": _files("Ortholog pairs or an OrthoFinder table, from which the landmarks come."),
+    "embeddings": {
+        "metavar": "[MODEL]",
+        "is_flag": False,
+        "flag_value": "facebook/esm2_t6_8M_UR50D",
+        "help": "Also use a protein language model: an ESM-2 name or folder. Needs mundo[embeddings].",
+    },
+}
+
+
+def _gathered(command: Command, options: Options, into: str, also: tuple[str, ...] = ()) -> Command:
+    """Add the options, and pass their values to the command as one dict."""
+    names = [*(name.replace("-", "_") for name in options), *also]
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        values = {name: arguments.pop(name) for name in names}
+        command(**arguments, **{into: values})
+
+    for name, settings in reversed(options.items()):
+        run = click.option(f"--{name}", **settings)(run)  # type: ignore[assignment]
+    return run
+
+
+def network_options(command: Command) -> Command:
+    """Passes `reading`, a dict for `load_network(source, **reading)`."""
+    return _gathered(command, _NETWORK, "reading")
+
+
+def study_options(command: Command) -> Command:
+    """Adds TARGET, --model and the rest. Passes `inputs`, a dict for `load_study(**inputs)`."""
+    command = _gathered(command, _STUDY, "inputs", ("target", "models", "embedding_files"))
+    embedding_file = _files("Ready embeddings (UniProt's HDF5), in place of --embeddings.")
+    command = click.option("--embedding-file", "embedding_files", **embedding_file)(command)
+    model = _files("A model species' folder. Repeat for several.", metavar="FOLDER")
+    command = click.option("--model", "models", **model)(command)
+    return click.argument("target", type=_PATH, required=False)(command)

@@ -1,0 +1,61 @@
+"""CAFA's files: any tool's predictions, and information accretion."""
+
+from typing import Any
+
+import polars as pl
+
+from mundo.io.sheet import Sheet
+from mundo.io.table import NUMBER, Layout, Table, as_numbers
+from mundo.io.text import open_text
+
+_WRAPPING = r"^(?:AUTHOR|MODEL|KEYWORDS|ACCURACY|END)(?: |$)"
+
+
+def _locate_predictions(sheet: Sheet) -> Sheet | None:
+    if named := sheet.under_names("protein|target|entryid", "term|go(id)?", "score"):
+        return named
+    return sheet.from_pattern(rf"(?!ACCURACY|MODEL)\S+\t[^\t]+\t{NUMBER}(\t|$)")
+
+
+_PREDICTIONS = Layout(
+    "cafa",
+    lambda column: {
+        "protein": column(column.find("protein|target|entryid") or 1),
+        "term": column(column.find("term|go(id)?") or 2),
+        "score": column(column.find("score") or 3),
+    },
+    locate=_locate_predictions,
+    least_columns=1,
+)
+_ACCRETION = Layout("ia", lambda column: {"term": column(1), "accretion": column(2)}, row=rf"\S+\t{NUMBER}\t*$")
+
+
+def read_cafa(source: Any) -> pl.DataFrame:
+    """Columns protein, term and score, sorted. A pair that is listed twice keeps its higher score."""
+    with open_text(source) as text:
+        text.expect("CAFA predictions")
+        table = Table(text, [_PREDICTIONS], "CAFA predictions (protein, term, score)")
+        parts = []
+        for block in table.blocks():
+            is_wrapping = pl.col("protein").str.contains(_WRAPPING)
+            rows = as_numbers(
+                block.filter(pl.col("term").ne_missing("Text"), ~is_wrapping.fill_null(False)), "score", table
+            )
+            table.ledger.refuse(rows, pl.any_horizontal(pl.all().is_null()), "is not a protein, a term and a score")
+            table.ledger.refuse(rows, ~pl.col("score").is_between(0, 1), "has the score {score}, outside 0 to 1")
+            parts.append(rows)
+    return pl.concat(parts).group_by("protein", "term").agg(pl.max("score")).sort("protein", "term")
+
+
+def read_accretion(source: Any) -> pl.DataFrame:
+    """Columns term and accretion (in bits), sorted."""
+    with open_text(source) as text:
+        text.expect("a table of information accretion")
+        table = Table(text, [_ACCRETION], "a table of terms and their information accretion")
+        rows = as_numbers(pl.concat(table.blocks()), "accretion", table)
+    # Published tables hold rounding errors just below zero.
+    wrong = pl.any_horizontal(pl.all().is_null()) | (pl.col("accretion") < -1e-9)
+    table.ledger.refuse(rows, wrong, "is not a term and a number of 0 or more")
+    rows = rows.unique(["term", "accretion"], keep="first", maintain_order=True)
+    table.ledger.refuse(rows, ~pl.col("term").is_first_distinct(), "gives {term} a second, different value")
+    return rows.select("term", pl.col("accretion").clip(0)).sort("term")

@@ -1,0 +1,167 @@
+"""One species from inputs that each have their own ids."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from scipy.sparse import triu
+
+from mundo.core.annotations import Annotations
+from mundo.core.errors import InputError
+from mundo.core.network import Network
+from mundo.core.proteome import Proteome
+from mundo.core.species import Species
+from mundo.io.aliases import AliasInput
+from mundo.io.annotations import AnnotationInput
+from mundo.io.fasta import FastaInput
+from mundo.io.ids import ABOUT, Roster, core, stem
+from mundo.io.ledger import examples
+from mundo.io.matching import STEM, SYNONYM, Keyed
+from mundo.io.networks import NetworkInput
+from mundo.io.register import Register
+from mundo.io.same_sequence import same_proteins
+
+_CLEAR_MATCH = 0.9
+
+
+def join_inputs(
+    name: str,
+    *,
+    networks: Sequence[NetworkInput] = (),
+    fastas: Sequence[FastaInput] = (),
+    network_fastas: Sequence[FastaInput] = (),
+    annotations: Sequence[AnnotationInput] = (),
+    aliases: Sequence[AliasInput] = (),
+) -> Species:
+    if not fastas:
+        fastas, network_fastas = network_fastas, ()
+    for annotated in annotations:
+        _refuse_network_as_labels(annotated, networks)
+    keyed = {part: Keyed(part.roster) for part in (*networks, *annotations)}
+    tables = {part: Keyed(part.roster) for part in aliases}
+    register, proteome = Register(), _one_proteome(fastas)
+    notes: dict[object, list[str]] = {}
+    if fastas:
+        sequences = Keyed(_with_genes(fastas, list(keyed.values())))
+        register.add(sequences, order=_best_isoform_first(sequences.roster, proteome))
+    if network_fastas:
+        pairs = same_proteins(proteome, own := _one_proteome(network_fastas))
+        notes[network_fastas[0]] = [f"{pairs['second'].n_unique():,} of {len(own):,} were matched by sequence"]
+        register.equate(pairs.join(register.members[sequences], left_on="first", right_on="id"), "second")
+    _enter(register, [entry for entry in keyed.values() if len(entry.roster.about)], list(tables.values()))
+
+    leaders = [keyed[part] for part in networks if not fastas or not (part.is_from_database or network_fastas)]
+    names = register.names(leaders)
+
+    def renamed(entry: Keyed, ids: pl.Series) -> pl.Series:
+        members = register.members[entry]
+        return ids.replace_strict(members["id"], names.gather(members["protein"]), return_dtype=pl.String)
+
+    if fastas:
+        proteome = Proteome.of(renamed(sequences, proteome.names), proteome.sequences)
+    rows = [p.rows.with_columns(renamed(keyed[p], p.rows["protein"])) for p in annotations if len(p.rows)]
+    network = _one_network([(part.network, renamed(keyed[part], part.network.names)) for part in networks])
+    notes |= {part: register.notes.get(entry, []) for part, entry in (keyed | tables).items()}
+    if len(networks) == 1 and (lost := networks[0].network.edge_count - network.edge_count):
+        notes[networks[0]].append(f"{lost:,} edge(s) fell together where several ids named one protein")
+    readings = [
+        replace(part.reading, notes=(*part.reading.notes, *notes.get(part, ())))
+        for part in (*networks, *fastas, *network_fastas, *annotations, *aliases)
+    ]
+    taxa = (part.roster.taxon for part in (*annotations, *fastas, *networks, *aliases))
+    return Species(
+        name,
+        network,
+        proteome,
+        Annotations.of(pl.concat(rows)) if rows else Annotations.empty(),
+        next(filter(None, taxa), None),
+        register.details.with_columns(protein=names.gather(register.details["protein"])).sort("protein"),
+        _sure_aliases(register, names),
+        tuple(readings),
+    )
+
+
+def _enter(register: Register, waiting: list[Keyed], tables: list[Keyed]) -> None:
+    """Enter the best-matching input first: its other names may be what the next one needs."""
+    if not register.members and waiting:
+        register.add(waiting.pop(0))
+    while True:
+        for table in tables + tables[:-1]:  # twice over, for a chain of tables in either order
+            register.notes[table] = [f"{register.link(table):,} of its entries name a protein of the other files"]
+        if not waiting:
+            return
+        matches = {}
+        for entry in waiting:
+            matches[entry] = register.match(entry)
+            if matches[entry].share >= _CLEAR_MATCH:
+                break
+        best = max(matches, key=lambda entry: matches[entry].share)
+        register.require_overlap(best, matches[best])
+        register.add(best, matches[best])
+        waiting.remove(best)
+
+
+def _refuse_network_as_labels(annotated: AnnotationInput, networks: Sequence[NetworkInput]) -> None:
+    """Any word can be a label, so an edge list reads as annotations. It shows in labels that are proteins."""
+    if annotated.reading.format != "table" or annotated.rows["term"].str.starts_with("GO:").any():
+        return
+    labels = annotated.rows["term"].unique().sort()
+    proteins = pl.concat([annotated.roster.ids, *(part.network.names for part in networks)])
+    named = labels.filter(labels.is_in(proteins.implode()) & ~labels.str.contains("^[0-9]{1,3}$"))
+    if 4 * len(named) > len(labels):
+        cause = f"looks like a network, not annotations: its labels are proteins ({examples(named)})"
+        raise InputError(cause, annotated.reading.source)
+
+
+def _one_proteome(fastas: Sequence[FastaInput]) -> Proteome:
+    if len(fastas) < 2:
+        return fastas[0].proteome if fastas else Proteome.empty()
+    records = pl.concat(pl.DataFrame([part.proteome.names, part.proteome.sequences]) for part in fastas).unique()
+    if len(twice := records.filter(pl.col("protein").is_duplicated())):
+        sources = " and ".join(part.reading.source for part in fastas)
+        raise InputError(f"{twice['protein'].sort()[0]} appears twice, with different sequences", sources)
+    return Proteome.of(records["protein"], records["sequence"])
+
+
+def _with_genes(fastas: Sequence[FastaInput], others: list[Keyed]) -> Roster:
+    """Where another input has `g1` and the sequences are `g1.1` and `g1.2`, those are isoforms of that gene."""
+    about = pl.concat(part.roster.about for part in fastas).sort(ABOUT.names(), nulls_last=True)
+    if others and about["id"].str.contains(".", literal=True).any():
+        elsewhere = pl.concat(other.roster.about["id"] for other in others).implode()
+        cut = about.select(core(pl.col("id"))).select(stem(pl.col("id")).alias("stem"))["stem"]
+        about = about.with_columns(
+            pl.col("gene").fill_null(pl.when(cut.is_in(elsewhere) & cut.is_duplicated()).then(cut))
+        )
+    return Roster("proteins", " and ".join(part.reading.source for part in fastas), about)
+
+
+def _best_isoform_first(roster: Roster, proteome: Proteome) -> pl.Series:
+    """Reviewed entries before others, and then the longest."""
+    lengths = pl.DataFrame({"id": proteome.names, "length": proteome.sequences.str.len_bytes().cast(pl.Int32)})
+    ids = roster.ids.to_frame().join(lengths, on="id", how="left")
+    return ids.sort(~pl.col("id").str.starts_with("sp|"), -pl.col("length").fill_null(0), "id")["id"]
+
+
+def _one_network(parts: list[tuple[Network, pl.Series]]) -> Network:
+    """The networks under new names. Merged ones are brought to one scale, on which an unweighted edge counts 1."""
+    if not parts:
+        return Network.empty()
+    if len(parts) == 1 and parts[0][0].names.equals(parts[0][1]):
+        return parts[0][0]
+    kind = pl.Categorical(pl.Categories.random())
+    firsts, seconds, weights = [], [], []
+    for network, names in parts:
+        edges, names = triu(network.adjacency, format="coo"), names.cast(kind)
+        firsts.append(names.gather(edges.row))
+        seconds.append(names.gather(edges.col))
+        weights.append(edges.data / max(edges.data.max(), 1) if len(parts) > 1 else edges.data)
+    return Network.from_edges(pl.concat(firsts), pl.concat(seconds), np.concatenate(weights))
+
+
+def _sure_aliases(register: Register, names: pl.Series) -> pl.DataFrame:
+    """The keys that name one protein more closely than any other. A stem is no name, but only a way to find one."""
+    keys = register.keys.filter(pl.col("rank") != STEM, (pl.col("rank") < SYNONYM) | ~pl.col("key").str.contains(" "))
+    keys = keys.join(names.rename("key").to_frame(), on="key", how="anti")
+    keys = keys.filter(pl.col("rank") == pl.col("rank").min().over("key")).filter(pl.col("key").is_unique())
+    return pl.DataFrame({"alias": keys["key"], "protein": names.gather(keys["protein"])}).sort("alias")

@@ -1,0 +1,84 @@
+"""Formats that say which ids name one protein. Each gives `id`, and some columns of `ids.ABOUT`."""
+
+import polars as pl
+
+from mundo.io.layouts.edge_lists import locate_pairs
+from mundo.io.sheet import Sheet
+from mundo.io.table import Fields, Layout, joined
+
+# Kinds of cross-reference that name a family, a structure, a paper or a function, and not one protein.
+_SHARED = (
+    r"(?i-u)uniref|_ec$|product|_de_|descr|pdb|^embl$|_embl$|taxid|eggnog|orthodb|^oma$|hogenom|genetree|treefam|^ko$"
+    r"|reactome|biocyc|pathway|pubmed|^go$|_go$|interpro|pfam|mim|drug|chembl|crc64|paralog|complex"
+)
+_LOOSE = r"(?i-u)synonym|alias|prev|_gn_name|gene_name|symbol|kegg_name|wikigene"
+
+
+def _by_source(protein: pl.Expr, alias: pl.Expr, source: pl.Expr) -> Fields:
+    usable = ~source.str.contains(_SHARED) & ~alias.str.contains(" ", literal=True)
+    is_loose = source.str.contains(_LOOSE)
+    return {
+        "id": protein,
+        "aliases": pl.when(usable & ~is_loose).then(alias),
+        "synonyms": pl.when(usable & is_loose).then(alias),
+    }
+
+
+def _string_info(column: Sheet) -> Fields:
+    return {"id": column(1), "symbol": column("preferredname"), "description": column("annotation")}
+
+
+def _idmapping_selected(column: Sheet) -> Fields:
+    return {"id": column(1), "aliases": joined(*map(column, (2, 3, 4, 19, 20, 21))).str.replace_all("; ", "|")}
+
+
+def _gpi(column: Sheet) -> Fields:
+    """Version 1.2 has a column for the database, and 2.0 puts it in front of the id."""
+    shift = int(column.holds(7, r"taxon:\d+.*"))
+    is_second = column.holds(6, r"NCBITaxon:\d+")
+    cross_references = joined(column(8 + shift), column(10)) if is_second else column(8 + shift)
+    return {
+        "id": column(1).str.replace("^[^:]+:", "") if is_second else column(1 + shift),
+        "gene": column(2 + shift),
+        "symbol": column(2 + shift),
+        "description": column(3 + shift),
+        "synonyms": column(4 + shift),
+        "taxon": column(6 + shift).str.extract("([0-9]+)"),
+        "aliases": cross_references,
+    }
+
+
+def _locate_table(sheet: Sheet) -> Sheet | None:
+    return sheet.under_names("(protein|gene)?(id|name)?|from|entry", "alias(es)?|synonyms?|to") or locate_pairs(sheet)
+
+
+def _table(column: Sheet) -> Fields:
+    """Every cell of a row names the same protein."""
+    others = column.rest(2).list.drop_nulls().list.join("|")
+    if column.header:
+        wanted = set(range(2, column.width + 1)) - set(
+            column.find_all("source|type|length|organism.*|reviewed|descr.*")
+        )
+        others = joined(*map(column, sorted(wanted) or [2]))
+    return {"id": column(1), "aliases": others.str.replace_all("[;,] *", "|")}
+
+
+GPI = Layout("gpi", _gpi, row=r"([^\t]*\t){5,6}(NCBI)?taxon:\d+", least_columns=6)
+ALIASES = (
+    Layout(
+        "string-aliases",
+        lambda column: _by_source(column(1), column(2), column(3)),
+        header=("stringproteinid", "alias", "source"),
+        row=r"\d+\.\S+\t[^\t]+\t(Ensembl|UniProt|BLAST|KEGG|RefSeq)[^\t]*$",
+    ),
+    Layout("string-info", _string_info, header=("stringproteinid|proteinexternalid", "preferredname")),
+    Layout("idmapping-selected", _idmapping_selected, row=r"\w+\t\w+_\w+\t([^\t]*\t){5}UniRef100_", least_columns=13),
+    Layout(
+        "idmapping",
+        lambda column: _by_source(column(1), column(3), column(2)),
+        locate=lambda sheet: sheet if sheet.width == 3 and _ID_TYPES & set(sheet.sample(2)) else None,
+    ),
+    GPI,
+    Layout("table", _table, locate=_locate_table, least_columns=2),
+)
+_ID_TYPES = {"UniProtKB-ID", "Gene_Name", "GeneID", "RefSeq", "UniParc", "STRING", "Ensembl", "Ensembl_PRO", "GI"}

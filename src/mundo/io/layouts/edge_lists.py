@@ -1,0 +1,134 @@
+"""Networks in no database's format: edge lists, tables with named columns, and SIF."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from mundo.core.errors import InputError
+from mundo.io.sheet import Sheet, mostly, plain
+from mundo.io.table import NUMBER, Fields, Layout
+
+_NOUN = "(?:protein|prot|gene|node|vertex|interactor|partner|uniprot|symbol|orf|locus|entrez|ensembl|preferred|id|name|item)"
+_NUMBERED = re.compile(rf"((?:[a-z]*{_NOUN})+s?)(?:1|a|x)((?:{_NOUN}|ac|acc|accession)*)")
+_OPPOSITES = [("source", "target"), ("from", "to"), ("bait", "prey"), ("src", "dst"), ("first", "second")]
+_WEIGHT = ("weights?", "combinedscore", ".*(confidence|probability).*", "prob|conf|lls|w", ".*(score|weight)s?")
+_NO_WEIGHT = ".*(pval|qval|evalue|padj|fdr|pubmed|pmid|year|distance|taxon|taxid).*|p|.*id"
+_KIND = "(interaction|edge|experimentalsystem)?types?"
+_NOT_A_NUMBER = "nan?|n/a|#n/a|null|none|-|inf"
+_RELATION = "p[pdrm]|gi|gl|mp|rc|cr|interacts.*|.*-(of|with|to)|binds|activates|inhibits"
+
+
+def _partners(sheet: Sheet) -> tuple[int, int] | None:
+    """The columns of the first two names that make a pair, as protein1 and protein2 or bait and prey do."""
+    for first, name in enumerate(sheet.header, 1):
+        mates = [name.replace(one, other) for one, other in _OPPOSITES if re.fullmatch(f"{_NOUN}*{one}{_NOUN}*", name)]
+        if len(name) < 40 and (numbered := _NUMBERED.fullmatch(name)):
+            mates += [f"{numbered[1]}{mark}{numbered[2]}" for mark in "2by"]
+        if second := sheet.find(*mates):
+            return first, second
+    return None
+
+
+def _is_header(sheet: Sheet) -> bool:
+    """Names that make a pair, unless the rows below are named in that way too: node1, node2, node3."""
+    if not (partners := _partners(sheet)):
+        return False
+    cells = sheet.lines[sheet.start - 1]
+    if any(re.fullmatch(NUMBER, cell) for cell in cells):
+        return False
+    family = re.sub("[0-9]+", "[0-9]+", re.sub("(?<=.{4})[abxy]$", "[a-z]", sheet.header[partners[0] - 1]))
+    below = (cell for row in sheet.rows if row != cells for cell in row[:2])
+    return bool(sheet.find(*_WEIGHT)) or not any(re.fullmatch(family, plain(cell)) for cell in below)
+
+
+def _has_other_header(sheet: Sheet) -> bool:
+    """Whether the first row has words where the rest have numbers, or speaks of proteins where they have ids."""
+    first, *others = sheet.rows
+    below = [[row[at] for row in others if len(row) > at and row[at]] for at in range(len(first))]
+    for cell, column in zip(first, below, strict=True):
+        is_word = re.search("[a-z]", cell, re.I) and not re.fullmatch(f"{NUMBER}|{_NOT_A_NUMBER}", cell, re.I)
+        if is_word and column and all(re.fullmatch(f"{NUMBER}|{_NOT_A_NUMBER}", value, re.I) for value in column):
+            return any(re.fullmatch(NUMBER, value, re.I) for value in column)
+    wording = re.compile("protein|gene|node|interactor|partner|^(id|name|v[12])$|^column[0-9]$")
+    names = [plain(cell) for cell in first[:2]]
+    later = [plain(cell) for column in below[:2] for cell in column]
+    return bool(later) and any(map(wording.search, names)) and not any(wording.search(n) or n in names for n in later)
+
+
+def locate_pairs(sheet: Sheet) -> Sheet | None:
+    """A table of pairs, below its title and its header if it has them."""
+    if sheet.text.is_frame:
+        return sheet.below(1) if len(sheet.lines.get(1, ())) > 1 else None
+    if named := sheet.under_header(_is_header):
+        return named
+    filled = Counter(sum(map(bool, row)) for row in reversed(sheet.rows))
+    usual = filled.most_common(1)[0][0] if filled else 0
+    # Between spaces, a title is known by having more words than any of the rows has cells.
+    most = max(map(len, sheet.rows[len(sheet.rows) // 2 :]), default=0) + 1 if sheet.separator == " " else 1 << 30
+    table = sheet.from_row(lambda row: 2 <= sum(map(bool, row)) <= most) if usual > 1 else None
+    return table.below(table.start) if table and _has_other_header(table) else table
+
+
+def _weight_column(sheet: Sheet) -> int | None:
+    if named := sheet.find(*_WEIGHT):
+        return named
+    if sheet.header and (sheet.width != 3 or 3 in sheet.find_all(_NO_WEIGHT) or 3 in (_partners(sheet) or ())):
+        return None
+    return 3 if any(re.match(r"[-+]?[.,]?\d[\d.,%e+ -]*$", cell, re.I) for cell in sheet.sample(3)) else None
+
+
+def _edge_list(column: Sheet) -> Fields:
+    partners = _partners(column)
+    if not partners and column.width > 4 and all(column.holds(at, NUMBER) for at in range(2, column.width + 1)):
+        raise InputError("looks like a matrix: a network is a list of pairs, one a line", column.text.name)
+    if not partners and column.width > 3 and column.header and not column.text.is_frame:
+        names = ", ".join(column.lines[column.start - 1][:12])
+        raise InputError(f"does not say which columns hold the partners ({names}): give --columns", column.text.name)
+    first, second = partners or (1, 2)
+    fields = {"a": column(first), "b": column(second)}
+    if weight := _weight_column(column):
+        fields["weight"] = column(weight)
+    elif not column.header and column.holds(3, "physical|genetic"):
+        fields["kind"] = column(3)
+    return fields | ({"kind": column(_KIND)} if column.find(_KIND) else {})
+
+
+def named_columns(columns: str | Sequence[str | int]) -> Layout:
+    """The layout that `--columns` describes."""
+    wanted = [str(name).strip() for name in (columns.split(",") if isinstance(columns, str) else columns)]
+    if len(wanted) not in (2, 3) or not all(plain(name).strip("0") for name in wanted):
+        raise InputError(f"columns are two partners and perhaps a weight, by name or number from 1, not {columns!r}")
+    names = [plain(name) for name in wanted if not name.isdecimal()]
+
+    def locate(sheet: Sheet) -> Sheet | None:
+        found = sheet.under_names(*names) if names else locate_pairs(sheet)
+        if not found or any(name.isdecimal() and int(name) > found.width for name in wanted):
+            raise InputError(f"does not have the columns {', '.join(wanted)}", sheet.text.name)
+        return found
+
+    def fields(column: Sheet) -> Fields:
+        chosen = (column(int(name) if name.isdecimal() else plain(name)) for name in wanted)
+        return dict(zip(("a", "b", "weight"), chosen, strict=False))
+
+    return Layout("table", fields, locate=locate)
+
+
+def _locate_sif(sheet: Sheet) -> Sheet | None:
+    """The second column holds a few relations, which are not nodes."""
+    table = sheet.from_row(lambda row: len(row) > 2 and re.fullmatch(_RELATION, row[1], re.I))
+    if table and table.holds(2, _RELATION) and mostly(len(row) != 2 for row in table.rows):
+        return table
+    sources, relations, targets = (set(sheet.sample(column)) for column in (1, 2, 3))
+    if not targets or relations & (sources | targets) or sheet.under_header(_is_header):
+        return None
+    is_named = ".sif" in sheet.text.name.lower()
+    few = 5 * len(relations) <= len(targets) and not sheet.holds(3, f"{NUMBER}|{_NOT_A_NUMBER}")
+    return sheet if is_named or few else None
+
+
+def _sif(column: Sheet) -> Fields:
+    return {"a": column(1), "b": column.rest(3).list.drop_nulls(), "alone": column(2).is_null()}
+
+
+SIF = Layout("sif", _sif, locate=_locate_sif, least_columns=1)
+EDGE_LIST = Layout("table", _edge_list, locate=locate_pairs)

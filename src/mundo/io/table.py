@@ -1,0 +1,154 @@
+"""The one reader of tables. A format is a `Layout`: how to know it, and which columns hold what."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from mundo.core.errors import InputError
+from mundo.io.ledger import Ledger
+from mundo.io.sheet import COMMENT_MARKS, PADDING, Sheet
+from mundo.io.text import Text, lines_of
+
+Fields = dict[str, pl.Expr]
+NUMBER = r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?"
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    fields: Callable[[Sheet], Fields]
+    header: tuple[str, ...] = ()
+    """Patterns that the header's names must include, without case or punctuation."""
+    row: str | None = None
+    """Or how rows start, with tabs between the cells."""
+    locate: Callable[[Sheet], Sheet | None] | None = None
+    """Or a rule of its own for finding the table."""
+    least_columns: int | None = None
+    """Where rows may differ in length, the fewest cells that a whole one has."""
+
+    def find(self, sheet: Sheet) -> Sheet | None:
+        found = sheet.under_names(*self.header) if self.header else None
+        found = found or (sheet.from_pattern(self.row) if self.row else None)
+        return found or (self.locate(sheet) if self.locate else None)
+
+
+class Table:
+    """A file read by the first of the layouts that fits it, or by the one named."""
+
+    def __init__(self, text: Text, layouts: Sequence[Layout], wanted: str, *, name: str | None = None) -> None:
+        sheet = Sheet.of(text)
+        if name is not None:
+            names = ", ".join(dict.fromkeys(layout.name for layout in layouts))
+            if not (layouts := [layout for layout in layouts if layout.name == name.lower()]):
+                raise InputError(f"{name!r} is not a format of {wanted}; choose from {names}")
+        fitting = ((layout, found) for layout in layouts if (found := layout.find(sheet)))
+        chosen = next(fitting, (layouts[0], sheet) if name and layouts[0].row else None)
+        if chosen is None:
+            raise InputError(_misfit(sheet, f"{wanted} in the format {name}" if name else wanted), text.name)
+        self.layout, self.sheet = chosen
+        self.fields = self.layout.fields(self.sheet)
+        self.ledger = Ledger(text.name, text.sha256, self.layout.name)
+        above = len(sheet.rows) - len(self.sheet.rows) - self.sheet.has_header_line
+        if above > 0:
+            self.ledger.notes.append(f"{above} line(s) above the table were taken for its title or header")
+
+    def blocks(self) -> Iterator[pl.DataFrame]:
+        """The layout's fields and each row's `line`, a block of rows at a time. There is at least one block."""
+        sheet, text = self.sheet, self.sheet.text
+        used = {name for field in self.fields.values() for name in field.meta.root_names()}
+        columns = sorted((used | {str(sheet.margin + 1)}) - {"cells", ""}, key=int)
+        for line, block in text.blocks():
+            self._check_whole(line)
+            if line < sheet.start:
+                *above, block = block.split(b"\n", sheet.start - line)
+                line += len(above)
+            try:
+                cells = self._split(block, line, columns) if "cells" in used else self._parse(block, line, columns)
+                rows = cells.filter(self._is_row(columns)).select("line", **self.fields).collect()
+            except pl.exceptions.ComputeError as error:
+                odd = (at for at, row in enumerate(block.split(b"\n"), line) if row.count(b'"') % 2)
+                raise InputError("has a quotation mark out of place", text.name, next(odd, None)) from error
+            yield rows
+
+    def _parse(self, block: bytes, line: int, columns: list[str]) -> pl.LazyFrame:
+        separator = self.sheet.separator
+        if separator == " " and (b"  " in block or b"\t" in block or b"\n " in block or block.startswith(b" ")):
+            block = _single_spaced(block, line)["text"].str.join("\n").item().encode()
+        cells = pl.scan_csv(
+            b"\n" + block,  # as in `lines_of`; the blank row goes with the others
+            has_header=False,
+            separator=separator,
+            quote_char=None if separator == "\t" else '"',  # GAF and MITAB have bare quotation marks
+            schema={str(number): pl.String for number in range(1, int(columns[-1]) + 1)},
+            truncate_ragged_lines=True,
+            missing_columns="insert",
+            extra_columns="ignore",
+        )
+        trimmed = cells.select(_trimmed(pl.col(name)) for name in columns).collect()
+        return trimmed.with_row_index("line", line - 1).lazy()
+
+    def _split(self, block: bytes, line: int, columns: list[str]) -> pl.LazyFrame:
+        separator = self.sheet.separator
+        lines = _single_spaced(block, line) if separator == " " else lines_of(block, line)
+        cells = pl.col("text").str.split(separator).list.eval(_trimmed(pl.element()))
+        numbered = {name: pl.col("cells").list.get(int(name) - 1, null_on_oob=True) for name in columns}
+        return lines.select("line", cells=cells).with_columns(**numbered).lazy()
+
+    def _is_row(self, columns: list[str]) -> pl.Expr:
+        """Not blank, not a comment, and not the header again, as it is where files were joined."""
+        sheet = self.sheet
+        first = pl.col(str(sheet.margin + 1))
+        skipped = [first.str.starts_with(mark) for mark in COMMENT_MARKS]
+        if sheet.has_header_line and not sheet.text.is_frame:
+            names = {str(at): cell for at, cell in enumerate(sheet.lines[sheet.start - 1], sheet.margin + 1)}
+            skipped.append(pl.all_horizontal(pl.col(name) == names.get(name, "") for name in columns[:2]))
+        return pl.any_horizontal(pl.col(columns).is_not_null()) & ~pl.any_horizontal(skipped).fill_null(False)
+
+    def _check_whole(self, line: int) -> None:
+        sheet, last = self.sheet, self.sheet.text.open_line
+        if not last.strip(PADDING + "\t,;") or last.startswith(COMMENT_MARKS) or line < sheet.start:
+            return
+        widths = [len(cells) for cells in sheet.rows[:-1]] or [len(sheet.header)]
+        least = self.layout.least_columns or min(widths)
+        if len(sheet.split(last)) - sheet.margin < least or re.search(r"\bGO:\d{0,6}$", last):
+            raise InputError("ends in the middle of a row: the file seems to be cut short", sheet.text.name, line)
+
+
+def joined(*cells: pl.Expr) -> pl.Expr:
+    return pl.concat_str(cells, separator="|", ignore_nulls=True)
+
+
+def _trimmed(cell: pl.Expr) -> pl.Expr:
+    cell = cell.str.strip_chars(PADDING)
+    return pl.when((cell != "") & (cell != "-")).then(cell)
+
+
+def _single_spaced(block: bytes, line: int) -> pl.DataFrame:
+    return lines_of(block, line).with_columns(pl.col("text").str.strip_chars().str.replace_all(r"[ \t]+", " "))
+
+
+def _misfit(sheet: Sheet, wanted: str) -> str:
+    if not sheet.rows:
+        return f"holds no rows of {wanted}"
+    start = " | ".join(sheet.rows[0])[:100]
+    if sheet.width < 2:
+        return f"has one column where {wanted} needs two, separated by tabs, commas, semicolons or spaces: {start!r}"
+    return f"does not look like {wanted}: it starts {start!r}"
+
+
+def as_numbers(rows: pl.DataFrame, column: str, table: Table) -> pl.DataFrame:
+    """A text column as floats, null where it has no number. A decimal comma is read where it cannot mean thousands."""
+    if rows.schema[column] != pl.String:
+        return rows
+    cell = pl.col(column)
+    numbers = rows[column].cast(pl.Float64, strict=False)
+    if numbers.null_count() > rows[column].null_count():
+        if table.sheet.separator != ";":
+            cause = f"{{{column}}} could have a decimal comma or a thousands mark: write numbers with a decimal point"
+            table.ledger.refuse(rows, cell.str.contains(r"^[1-9]\d{0,2},\d{3}$"), cause)
+        numbers = rows[column].str.replace(",", ".", literal=True).str.replace("−", "-").cast(pl.Float64, strict=False)
+        dressed = pl.lit(numbers).is_null() & cell.str.contains(r"^[-+(<>$€£]*\d[\d.,' \u00a0\u202f]*[%)]?$")
+        table.ledger.refuse(rows, dressed, f"{{{column}}} is not a plain number")
+    return rows.with_columns(numbers).with_columns(pl.when(cell.is_finite()).then(cell))

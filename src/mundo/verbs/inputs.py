@@ -1,0 +1,158 @@
+"""From what users name to what the verbs work on."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import polars as pl
+
+from mundo.core.annotations import Labels
+from mundo.core.errors import InputError
+from mundo.core.network import Network
+from mundo.core.ontology import Ontology
+from mundo.core.species import Reading, Species
+from mundo.core.threads import parallel_map
+from mundo.io.networks import OPTIMISTIC, read_network
+from mundo.io.ontology import ontology_with_reading
+from mundo.io.options import ReadOptions
+from mundo.io.species import read_species, several
+from mundo.io.terms import resolve_terms
+from mundo.voters.nearness import Nearness
+
+_FOR_EVERY_SPECIES = ("edges", "min_confidence", "unweighted", "string_channels")
+_FILES = ("network", "proteins", "annotations")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A target, its model species and their ontology."""
+
+    nearness: Nearness
+    ontology: Ontology
+    readings: tuple[Reading, ...] = ()
+    """Of the ontology, hits and orthologs. Each species has its own."""
+
+    @property
+    def species(self) -> tuple[Species, ...]:
+        return self.nearness.species
+
+    @cached_property
+    def labels(self) -> tuple[Labels, ...]:
+        """Each species' labels, propagated."""
+        return tuple(
+            own.annotations.labels(own.proteins, self.ontology).propagated(self.ontology) for own in self.species
+        )
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """What anyone who reads figures from cross-validation on these inputs must be told."""
+        return (OPTIMISTIC,) if any(OPTIMISTIC in reading.notes for reading in self.species[0].readings) else ()
+
+
+def load_network(source: Any, **options: Any) -> tuple[Network, tuple[Reading, ...]]:
+    """One network, or several merged. Nothing is validated on it, so STRING keeps all its channels by default."""
+    if isinstance(source, Network):
+        return source, ()
+    options["string_channels"] = options.get("string_channels") or "all"
+    if len(sources := several(source)) == 1:
+        read = read_network(sources[0], ReadOptions.of(options))
+        return read.network, (read.reading,)
+    species = read_species(network=sources, **options)
+    return species.network, species.readings
+
+
+def load_study(
+    target: Any = None,
+    models: Any = (),
+    ontology: Any = None,
+    *,
+    hits: Any = (),
+    hit_columns: str | None = None,
+    orthologs: Any = (),
+    aligner: str = "builtin",
+    embeddings: str | None = None,
+    embedding_files: Any = (),
+    needs_terms: bool = True,
+    **options: Any,
+) -> Study:
+    """Read a target and its model species, which are folders or `Species`.
+
+    `options` are `read_species`'s, for the target. With `model_` in front they are for a single model species.
+    Without an `ontology`, GO is downloaded for GO terms, and other labels are taken as flat categories.
+    """
+    if not needs_terms:
+        options["string_channels"] = options.get("string_channels") or "all"
+    jobs: list[Callable[[], Any]] = _species_jobs(target, several(models), options)
+    count = len(jobs)
+    if needs_terms and ontology is not None and not isinstance(ontology, Ontology):
+        jobs.append(partial(ontology_with_reading, ontology))
+    results = parallel_map(lambda job: job(), jobs, "Reading")
+    species, readings = _named_apart(results[:count]), []
+    if not needs_terms:
+        ontology = Ontology.flat(pl.Series([], dtype=pl.String))
+    else:
+        if not isinstance(ontology, Ontology):
+            ontology, reading = results[count] if ontology is not None else _implied_ontology(species)
+            readings += [reading] if reading else []
+        species = tuple(resolve_terms(own, ontology) for own in species)
+
+    nearness = Nearness(species, aligner)
+    if several(hits) or several(orthologs):
+        from mundo.io.relations import read_hits, read_orthologs
+
+        given_hits, hit_readings = read_hits(several(hits), species, hit_columns)
+        given_orthologs, ortholog_readings = read_orthologs(several(orthologs), species)
+        nearness = replace(nearness, given_hits=given_hits, given_orthologs=given_orthologs)
+        readings += hit_readings + ortholog_readings
+    if embeddings or several(embedding_files):
+        from mundo.homology.embeddings import embed_species
+
+        nearness = replace(nearness, embeddings=embed_species(species, embeddings, several(embedding_files)))
+    return Study(nearness, ontology, tuple(readings))
+
+
+def _species_jobs(target: Any, models: list[Any], options: dict[str, Any]) -> list[Callable[[], Species]]:
+    def is_set(value: Any) -> bool:
+        return value is not None and value is not False and bool(several(value))
+
+    given = {name: value for name, value in options.items() if is_set(value)}
+    shared = {name: given.pop(name) for name in _FOR_EVERY_SPECIES if name in given}
+    for_model = {name.removeprefix("model_"): given.pop(name) for name in list(given) if name.startswith("model_")}
+    if for_model and len(models) > 1:
+        raise InputError(
+            f"--model-{min(for_model).replace('_', '-')} is for a single model species; give several as folders"
+        )
+    if for_model and not models:
+        if not for_model.keys() & set(_FILES):
+            raise InputError(f"--model-{min(for_model).replace('_', '-')} needs a model species")
+        models, for_model = [None], {"name": "model"} | for_model
+
+    def read(source: Any, own: dict[str, Any]) -> Species:
+        if not isinstance(source, Species):
+            return read_species(source, **shared, **own)
+        if unused := own.keys() - {"taxon", "name"}:
+            raise InputError(f"{min(unused)} cannot be given for {source.name}, which is already read")
+        return replace(source, **own) if own else source
+
+    return [partial(read, target, given), *(partial(read, model, for_model) for model in models)]
+
+
+def _named_apart(species: Sequence[Species]) -> tuple[Species, ...]:
+    """Outputs tell species by name, and two folders may have the same one."""
+    seen: Counter[str] = Counter()
+    named = []
+    for own in species:
+        seen[own.name] += 1
+        named.append(own if seen[own.name] == 1 else replace(own, name=f"{own.name} ({seen[own.name]})"))
+    return tuple(named)
+
+
+def _implied_ontology(species: Sequence[Species]) -> tuple[Ontology, Reading | None]:
+    terms = pl.concat(own.annotations.table["term"] for own in species).unique()
+    if not terms.str.contains("^GO:[0-9]{7}$").any():
+        return Ontology.flat(terms), None
+    from mundo.io.downloads import go_ontology
+
+    return ontology_with_reading(go_ontology())
