@@ -98,9 +98,7 @@ def tally(
     `truth` and `given` are propagated ones; what is `given` counts neither as true nor as predicted. With
     `propagate`, scores first rise to their ancestors, as those from a file must.
     """
-    if given is not None:
-        truth = truth - truth.multiply(given)
-    truth = keep_entries(truth, ~ontology.is_root[truth.indices])
+    truth = news(truth, given, ontology)
     rows = np.flatnonzero(np.diff(truth.indptr))
     truth, scores = truth[rows].astype(np.uint8), scores[rows]
     passed = with_data(scores, levels(scores.data))
@@ -118,6 +116,12 @@ def tally(
             masses = (Masses(predicted[i][tested, aspect], right[i][tested, aspect], true[i, tested]) for i in (0, 1))
             tallies[name] = Tally(rows[tested], *masses)
     return tallies
+
+
+def news(matrix: csr_array, given: csr_array | None, ontology: Ontology) -> csr_array:
+    """Without the roots, and without the entries that are `given`."""
+    matrix = matrix if given is None else matrix - matrix.multiply(given)
+    return keep_entries(matrix, ~ontology.is_root[matrix.indices])
 
 
 def levels(scores: Array) -> Array:

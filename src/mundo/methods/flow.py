@@ -15,6 +15,7 @@ from mundo.voters.close_pairs import close_pairs
 
 STEPS = 6
 _BOTTOMLESS = np.float32(1e30)  # no flow changes it
+_ROUNDING = np.float32(1e-6)  # reservoirs this alike are equal, in whatever order they were summed
 _TERMS_AT_ONCE = 32
 
 
@@ -72,5 +73,6 @@ def _step(
         for arc in range(starts[node], starts[node + 1]):
             other, other_filled, weight = reservoirs[ends[arc]], filled[ends[arc]], weights[arc]
             for term in range(len(own)):
-                into[term] += weight * other_filled[term] * np.float32(other[term] >= own[term])
-                out[term] += weight * own_filled[term] * np.float32(own[term] >= other[term])
+                lead, tie = own[term] - other[term], _ROUNDING * (abs(own[term]) + abs(other[term]))
+                into[term] += weight * other_filled[term] * np.float32(lead <= tie)
+                out[term] += weight * own_filled[term] * np.float32(lead >= -tie)

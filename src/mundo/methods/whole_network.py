@@ -23,7 +23,8 @@ def solved(task: Task, solve: Solver, graph: csr_array, name: str) -> Scores:
     labels, genes, sources = task.labels[0].either, task.nearness.target.genes, sources_of(task)
     known = np.isin(genes, genes[sources.labelled[0]])
     matrix = csr_array(labels.shape, dtype=np.float32)
-    for withheld in ~known, known & (genes % 2 == 0), known & (genes % 2 == 1):
+    half = np.random.default_rng(0).permutation(len(genes))[genes] % 2 == 0
+    for withheld in ~known, known & half, known & ~half:
         queries = task.queries[withheld[task.queries]]
         fixed = keep_entries(labels, ~withheld[row_of_each_entry(labels)])
         if len(queries) and fixed.nnz:

@@ -1,0 +1,54 @@
+"""The protocol of Cao et al. 2013: MIPS-like flat categories, or GO's informative terms."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from mundo.core.annotations import Annotations
+from mundo.core.arrays import Array
+from mundo.core.errors import InputError
+from mundo.core.ontology import FLAT_ASPECT, Ontology
+from mundo.core.species import Species
+from mundo.evaluation.classes import as_classes, in_largest_component
+from mundo.evaluation.experiment import Experiment, Marks
+from mundo.evaluation.semantic import Overlaps
+from mundo.evaluation.top import Top, ranked_metrics
+from mundo.voters.nearness import Nearness
+
+RUNS, FOLDS = 10, 2
+METHODS = ("majority", "dsd", "dsd-weighted", "chi-square", "chi-square-dsd", "cut", "cut-dsd", "flow", "flow-dsd")
+_UNTRUSTED = ["IEA", "RCA", "IPI"]
+
+
+def experiment(nearness: Nearness, ontology: Ontology) -> Experiment:
+    labels = [_trusted(species, ontology) for species in nearness.species]
+    labels[0] = in_largest_component(labels[0], nearness.target)
+    holders = np.bincount(labels[0].indices, minlength=len(ontology))
+    classes = np.flatnonzero(holders >= 3 if ontology.is_flat else (holders > 50) & _deep_processes(ontology))
+    if not len(classes):
+        rule = "label has 3" if ontology.is_flat else "biological process three levels deep has more than 50"
+        raise InputError(f"no {rule} proteins in the network of {nearness.target.name}, as this protocol needs")
+    flat, voting = as_classes(labels, ontology, classes)
+    truth = voting[0].experimental
+    overlaps = None if ontology.is_flat else Overlaps(ontology, classes)
+    aspect = FLAT_ASPECT if ontology.is_flat else "BP"
+
+    def mark(scores: csr_array, tested: Array) -> Marks:
+        top = Top.of(scores[tested])
+        metrics, curve = ranked_metrics(top, truth[tested])
+        return Marks({aspect: metrics | (overlaps(top, truth[tested]) if overlaps else {})}, {aspect: curve})
+
+    return Experiment(nearness, flat, voting, truth, mark)
+
+
+def _trusted(species: Species, ontology: Ontology) -> csr_array:
+    rows = Annotations(species.annotations.table.filter(~pl.col("evidence").is_in(_UNTRUSTED)))
+    return ontology.propagate(rows.labels(species.proteins, ontology).either)
+
+
+def _deep_processes(ontology: Ontology) -> Array:
+    """The biological processes whose shortest path from the root has three steps or more."""
+    process = np.array([name == "BP" for name in ontology.aspects])[ontology.aspect_of]
+    depth = dijkstra(ontology.parents.T, indices=np.flatnonzero(ontology.is_root), unweighted=True, min_only=True)
+    return process & (depth >= 3)

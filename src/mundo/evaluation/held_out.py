@@ -1,0 +1,46 @@
+"""CAFA's way of testing, on hidden proteins or on a later release. Truth is experimental evidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mundo.core.annotations import Labels
+from mundo.core.arrays import Array, keep_entries
+from mundo.core.ontology import Ontology
+from mundo.evaluation.cafa import news, tally
+from mundo.evaluation.experiment import Experiment, Marks
+from mundo.evaluation.top import Top, ranked_metrics
+from mundo.voters.nearness import Nearness
+
+FOLDS = 5
+
+
+def experiment(
+    nearness: Nearness,
+    ontology: Ontology,
+    labels: Sequence[Labels],
+    *,
+    electronic: bool,
+    later: csr_array | None = None,
+) -> Experiment:
+    """`labels` and `later` are propagated. With `later`, the truth is what it adds to the target's."""
+    if not electronic:
+        labels = [replace(each, electronic=csr_array(each.electronic.shape, dtype=np.float32)) for each in labels]
+    current = labels[0].experimental
+    given = None if later is None else current
+    truth = news(current if later is None else later, given, ontology)
+    accretion = ontology.accretion(current if current.nnz or later is None else later)
+
+    def mark(scores: csr_array, tested: Array) -> Marks:
+        scores, true = news(scores, given, ontology)[tested], truth[tested]
+        tallies = tally(scores, true, ontology, accretion=accretion)
+        marks = Marks.of(tallies)
+        for aspect, each in tallies.items():
+            own = ontology.aspect_of == ontology.aspects.index(aspect)
+            said, wanted = (keep_entries(m, own[m.indices])[each.proteins] for m in (scores, true))
+            marks.metrics[aspect] |= ranked_metrics(Top.of(said), wanted)[0]
+        return marks
+
+    return Experiment(nearness, ontology, tuple(labels), truth, mark)

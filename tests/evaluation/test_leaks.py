@@ -1,0 +1,92 @@
+"""A hidden protein's labels change no prediction, for any method under any protocol."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import polars as pl
+import pytest
+import toy
+
+from mundo.core.annotations import Annotations
+from mundo.evaluation import dsd_2013, held_out, mundo_2021
+from mundo.evaluation.experiment import Entrant
+from mundo.evaluation.splits import k_fold
+from mundo.methods.parameters import Parameters
+from mundo.methods.registry import NAMES, method_named
+from mundo.voters.nearness import Nearness
+
+GO = toy.ontology()
+FLAT = GO.flat(pl.Series([toy.leaf(0, module) for module in range(toy.MODULES)]))
+TARGET = toy.species("T", size=200)
+((FOLD, _),) = k_fold(TARGET.genes, np.ones(len(TARGET), bool), folds=2)
+
+
+def cross_validation(nearness):
+    labels = [each.annotations.labels(each.proteins, GO).propagated(GO) for each in nearness.species]
+    return held_out.experiment(nearness, GO, labels, electronic=True)
+
+
+PROTOCOLS = {
+    "cross-validation": cross_validation,
+    "dsd-2013": lambda nearness: dsd_2013.experiment(nearness, FLAT),
+    "mundo-2021": lambda nearness: mundo_2021.experiment(nearness, GO, term_sizes=(1, 500), electronic=True),
+}
+
+
+@cache
+def two_worlds(protocol):
+    """Alike but for the hidden proteins' rows, which in the second are false and of every kind."""
+    hidden = TARGET.proteins.gather(FOLD.tested).to_list()
+    false = toy.annotations(
+        *[
+            (protein, toy.leaf(aspect, (int(protein[1:]) + shift) % toy.MODULES), evidence)
+            for protein in hidden
+            for aspect in range(3)
+            for shift, evidence in enumerate(["NOT IDA", "IMP", "IEA", "ISS"])
+        ]
+    )
+    rows = pl.concat([TARGET.annotations.table.filter(~pl.col("protein").is_in(hidden)), false.table])
+    targets = TARGET, replace(TARGET, annotations=Annotations.of(rows))
+    return [PROTOCOLS[protocol](Nearness((target, toy.species("M")))) for target in targets]
+
+
+def leaks(method, protocol):
+    parameters = Parameters(perturbations=2)
+    first, second = (world.predict(method, parameters, FOLD).matrix.toarray() for world in two_worlds(protocol))
+    assert first.any()
+    return not np.array_equal(first, second)
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("name", NAMES)
+def test_no_method_leaks(name, protocol):
+    assert not leaks(method_named(name), protocol)
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("kind", ["experimental", "electronic", "negated"])
+def test_the_check_catches_a_method_that_peeks(kind, protocol):
+    def peeking(task, parameters):
+        target = task.nearness.target
+        seen = getattr(target.annotations.labels(target.proteins, task.ontology), kind)
+        labels = replace(task.labels[0], electronic=seen)
+        return method_named("dsd")(replace(task, labels=(labels, *task.labels[1:])), parameters)
+
+    assert leaks(peeking, protocol)
+
+
+def test_tuning_never_sees_the_outer_test_half():
+    seen = []
+    world = two_worlds("mundo-2021")[0]
+
+    def mark(scores, tested):
+        seen.extend(tested)
+        return world.mark(scores, tested)
+
+    entrant = Entrant("mundo")
+    chosen = mundo_2021.tuned(replace(world, mark=mark), entrant, FOLD, fixed={"alpha", "c"})
+    assert seen
+    assert FOLD.known[seen].all()
+    assert chosen == mundo_2021.tuned(two_worlds("mundo-2021")[1], entrant, FOLD, fixed={"alpha", "c"})
+    assert (chosen.parameters.c, chosen.parameters.alpha) == (10, 1.5)

@@ -1,0 +1,14 @@
+import numpy as np
+import pytest
+from random_go import random_go, random_matrix
+
+from mundo.methods import hierarchy
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_each_term_gets_the_best_score_below_it(seed, monkeypatch):
+    monkeypatch.setattr(hierarchy, "_BLOCK_BYTES", 2000)
+    go = random_go(seed)
+    scores = random_matrix(np.random.default_rng(seed), (15, len(go)), 0.04)
+    expected = (scores.toarray()[:, :, None] * go.ancestors.toarray()).max(1)
+    assert np.array_equal(hierarchy.with_ancestors(scores, go).toarray(), expected)
