@@ -94,11 +94,20 @@ def network_options(command: Command) -> Command:
     return _gathered(command, _NETWORK, "reading")
 
 
-def study_options(command: Command) -> Command:
-    """Adds TARGET, --model and the rest. Passes `inputs`, a dict for `load_study(**inputs)`."""
-    command = _gathered(command, _STUDY, "inputs", ("target", "models", "embedding_files"))
+def _with_models(command: Command, options: Options, also: tuple[str, ...] = ()) -> Command:
+    command = _gathered(command, options, "inputs", ("models", "embedding_files", *also))
     embedding_file = _files("Ready embeddings (UniProt's HDF5), in place of --embeddings.")
     command = click.option("--embedding-file", "embedding_files", **embedding_file)(command)
     model = _files("A model species' folder. Repeat for several.", metavar="FOLDER")
-    command = click.option("--model", "models", **model)(command)
-    return click.argument("target", type=_PATH, required=False)(command)
+    return click.option("--model", "models", **model)(command)
+
+
+def study_options(command: Command) -> Command:
+    """Adds TARGET, --model and the rest. Passes `inputs`, a dict for `load_study(**inputs)`."""
+    return click.argument("target", type=_PATH, required=False)(_with_models(command, _STUDY, ("target",)))
+
+
+def batch_options(command: Command) -> Command:
+    """As `study_options`, without a target or any file that belongs to one genome."""
+    own = ("network", "proteins", "annotations", "aliases", "network-proteins", "hits", "hit-columns", "orthologs")
+    return _with_models(command, {name: settings for name, settings in _STUDY.items() if name not in own})
