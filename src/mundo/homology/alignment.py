@@ -14,6 +14,7 @@ from mundo.homology.packing import Packed
 from mundo.homology.scoring import EXPECTED_SCORES, GAP_OPENING, PAD, SCORES, UNKNOWN
 from mundo.homology.vectors import (
     LANES,
+    aligned_empty,
     larger,
     largest,
     load,
@@ -56,18 +57,15 @@ def align(queries: Packed, subjects: Packed, pairs: pl.DataFrame) -> pl.DataFram
     def run(part: slice) -> None:
         widest, longest = int(widths[part].max()), int(query_lengths[part].max())
         profile = np.empty((PAD, longest + 2 * widest), np.int16)
-        cells = _aligned(int(((rows[part] + 1) * widths[part]).max()))
-        scratch = np.empty(longest, np.int16), _aligned(widest + LANES), np.empty(rows[part].max() + 1, np.int64)
-        _align_all(queries.letters, subjects.letters, bands[part], widest, profile, cells, *scratch, results[part])
+        cells = aligned_empty(((rows[part] + 1) * widths[part]).max(), np.int16)
+        bias, gaps = np.empty(longest, np.int16), aligned_empty(widest + LANES, np.int16)
+        bases = np.empty(rows[part].max() + 1, np.int64)
+        _align_all(
+            queries.letters, subjects.letters, bands[part], widest, profile, cells, bias, gaps, bases, results[part]
+        )
 
     parallel_map(run, blocks(len(pairs), _PAIRS_A_TASK), "Aligning sequences")
     return pl.DataFrame(results, schema=list(RESULTS), orient="row")
-
-
-def _aligned(count: int) -> Array:
-    """Room for int16 values that starts on a cache line."""
-    room = np.empty(count + LANES, np.int16)
-    return room[-room.ctypes.data % 64 // 2 :]
 
 
 @njit(nogil=True, error_model="numpy")
@@ -76,8 +74,8 @@ def _build_profile(
 ) -> None:
     """Each letter's score at each position of a query, after `margin` positions of padding.
 
-    A position's scores fall by as much as its letter scores better than usual against its neighbours (Hauser, Steinegger
-    and Söding 2016), so that a shared bias in composition does not pass for homology.
+    As in DIAMOND and MMseqs2, a position's scores fall by as much as its letter scores better than usual against its
+    neighbours, so that a shared bias in composition does not pass for homology.
     """
     around = spread(0)
     for at in range(-_NEIGHBOURHOOD, length):

@@ -6,11 +6,12 @@ import numpy as np
 from numba import njit
 
 from mundo.core.arrays import Array
-from mundo.core.threads import blocks, parallel_map
+from mundo.core.progress import track
+from mundo.core.threads import blocks, parallel_map, thread_count
 from mundo.homology.packing import SPACING, Packed
 from mundo.homology.scoring import SCORES, UNKNOWN
 from mundo.homology.seeds import index_seeds, shapes_for
-from mundo.homology.vectors import WINDOW, copy_window, identities, prefetch
+from mundo.homology.vectors import WINDOW, aligned_empty, copy_window, identities, prefetch
 
 # An anchor is one integer, so that a plain sort groups anchors by pair and orders them along the query.
 # From the top: query, subject, the query's segment, score, diagonal (query position less subject position).
@@ -18,23 +19,34 @@ SEQUENCE_BITS, SEGMENT_BITS, SCORE_BITS, DIAGONAL_BITS = 15, 11, 7, 15
 SEGMENT_UNIT, SCORE_UNIT, DIAGONAL_UNIT = 64, 3, 8
 DIAGONAL_ZERO = 1 << DIAGONAL_BITS - 1
 
-_LEAST_IDENTITIES = 13
-_LEAST_SCORE = 45
-_REACH = 40
+_LEAST_IDENTITIES = 12  # in the window around a seed; chance gives about 7
+_LEAST_SCORE, _REACH = 45, 40  # without gaps, within this many letters to either side
 _CROWD = 256
+_HALF = WINDOW // 2
 _TASKS_A_SHAPE = 16
+_LEAST_ROOM = 1 << 16
 _LOOK_AHEAD = 12
 # Close relatives share seeds all along. By identities in the window: bits that must be clear in a seed's position.
 _THINNING = np.repeat([0, 3, 15, 31], [30, 10, 10, 15])
-_FLAT_SCORES = SCORES.ravel()
 
 
 class _Side(NamedTuple):
+    """A proteome with its index for one shape of seed."""
+
     letters: Array
     owners: Array
     starts: Array
     bounds: Array
     positions: Array
+
+
+class _Hand(NamedTuple):
+    """Room for the subjects' seeds of one bucket, side by side."""
+
+    windows: Array
+    places: Array
+    bars: Array
+    """The identities that a match with each must reach."""
 
 
 def find_anchors(queries: Packed, subjects: Packed) -> Array:
@@ -49,14 +61,18 @@ def find_anchors(queries: Packed, subjects: Packed) -> Array:
         shape, packed = task
         return _Side(packed.masked, packed.owners, packed.starts, *index_seeds(packed.masked, shape, bucket_bits))
 
-    sides = parallel_map(index, [(shape, packed) for shape in shapes for packed in proteomes])
-    tasks = [
-        (sides[first], sides[first + len(proteomes) - 1], buckets)
-        for first in range(0, len(sides), len(proteomes))
-        for buckets in blocks(1 << bucket_bits, (1 << bucket_bits) // _TASKS_A_SHAPE)
-    ]
-    found = parallel_map(lambda task: _anchors_in(*task), tasks, "Comparing sequences")
-    del sides, tasks
+    def match(some_shapes: tuple[str, ...]) -> list[Array]:
+        sides = parallel_map(index, [(shape, packed) for shape in some_shapes for packed in proteomes])
+        tasks = [
+            (sides[first], sides[first + len(proteomes) - 1], buckets)
+            for first in range(0, len(sides), len(proteomes))
+            for buckets in blocks(1 << bucket_bits, (1 << bucket_bits) // _TASKS_A_SHAPE)
+        ]
+        return parallel_map(lambda task: _anchors_in(*task), tasks)
+
+    # Indexes are large, so only as many exist at once as there are threads to build them.
+    rounds = blocks(len(shapes), max(1, thread_count() // len(proteomes)))
+    found = [part for some in track(rounds, "Comparing sequences", len(rounds)) for part in match(shapes[some])]
     anchors = np.concatenate(found)
     anchors.sort()
     return anchors
@@ -65,114 +81,99 @@ def find_anchors(queries: Packed, subjects: Packed) -> Array:
 def _anchors_in(queries: _Side, subjects: _Side, buckets: slice) -> Array:
     """Where huge families would fill memory with anchors, ever fewer of the queries' seeds are tried."""
     sizes = [np.diff(side.bounds[buckets.start : buckets.stop + 1]) for side in (queries, subjects)]
-    anchors = np.empty(max(int(sizes[0].sum() + sizes[1].sum()), 1 << 16), np.int64)
+    anchors = np.empty(max(int(sizes[0].sum() + sizes[1].sum()), _LEAST_ROOM), np.int64)
     fullest = int(sizes[1].max())
-    windows, bars = np.empty((fullest + 1) * WINDOW, np.uint8), np.empty(fullest, np.uint8)
-    windows = windows[-windows.ctypes.data % WINDOW :]  # a window to a cache line
+    hand = _Hand(aligned_empty(fullest * WINDOW, np.uint8), np.empty(fullest, np.int64), np.empty(fullest, np.int64))
     skipped = 0
-    while (
-        count := _match(
-            *queries, *subjects, queries is subjects, buckets.start, buckets.stop, skipped, windows, bars, anchors
-        )
-    ) < 0:
+    while True:
+        count = _match(queries, subjects, queries is subjects, buckets.start, buckets.stop, skipped, hand, anchors)
+        if count >= 0:
+            return anchors[:count].copy()
         skipped = 2 * skipped + 1
-    return anchors[:count].copy()
-
-
-@njit(nogil=True, cache=True)
-def _ungapped_score(queries: Array, query_at: int, subjects: Array, subject_at: int) -> int:
-    left = right = best_left = best_right = 0
-    for step in range(_REACH):
-        right += _FLAT_SCORES[
-            np.uint64(queries[np.uint64(query_at + step)] * 32 + subjects[np.uint64(subject_at + step)])
-        ]
-        left += _FLAT_SCORES[
-            np.uint64(queries[np.uint64(query_at - 1 - step)] * 32 + subjects[np.uint64(subject_at - 1 - step)])
-        ]
-        best_left, best_right = max(best_left, left), max(best_right, right)
-    return best_left + best_right
 
 
 @njit(nogil=True, cache=True, error_model="numpy")
 def _match(
-    queries: Array,
-    query_owners: Array,
-    query_starts: Array,
-    query_bounds: Array,
-    query_positions: Array,
-    subjects: Array,
-    subject_owners: Array,
-    subject_starts: Array,
-    subject_bounds: Array,
-    subject_positions: Array,
-    same: bool,
-    first_bucket: int,
-    last_bucket: int,
-    skipped: int,
-    windows: Array,
-    bars: Array,
-    anchors: Array,
+    queries: _Side, subjects: _Side, same: bool, first: int, last: int, skipped: int, hand: _Hand, anchors: Array
 ) -> int:
-    """Fill `anchors` from some buckets and return their number, or -1 if they do not fit."""
+    """Fill `anchors` from the buckets `first` to `last`, and return their number, or -1 if they do not fit."""
+    windows, places, bars = hand
     count = 0
-    half = WINDOW // 2
-    for bucket in range(first_bucket, last_bucket):
-        query_first, query_last = np.int64(query_bounds[bucket]), np.int64(query_bounds[bucket + 1])
-        subject_first, subject_last = np.int64(subject_bounds[bucket]), np.int64(subject_bounds[bucket + 1])
-        # A crowded bucket is dealt into hands, and only seeds of the same hand meet: work stays linear.
+    for bucket in range(first, last):
+        query_first, query_last = np.int64(queries.bounds[bucket]), np.int64(queries.bounds[bucket + 1])
+        subject_first, subject_last = np.int64(subjects.bounds[bucket]), np.int64(subjects.bounds[bucket + 1])
+        # A crowded bucket is dealt into hands, and only seeds of the same hand meet, so that work stays linear.
         hands = (min(query_last - query_first, subject_last - subject_first) + _CROWD - 1) // _CROWD
-        for hand in range(hands):
-            held = 0
-            entry = subject_first + hand
+        for dealt in range(hands):
+            held, entry = 0, subject_first + dealt
             while entry < subject_last:
-                ahead = subject_positions[np.uint64(entry + _LOOK_AHEAD)]
-                prefetch(subjects, ahead - half)
-                prefetch(subjects, ahead + half - 1)
-                copy_window(subjects, subject_positions[np.uint64(entry)] - half, windows, held * WINDOW)
-                bars[np.uint64(held)] = _LEAST_IDENTITIES
-                held += 1
-                entry += hands
-            turn = 0
-            entry = query_first + hand
+                place = np.int64(_visit(subjects.letters, subjects.positions, entry))
+                copy_window(subjects.letters, place - _HALF, windows, held * WINDOW)
+                places[np.uint64(held)], bars[np.uint64(held)] = place, _LEAST_IDENTITIES
+                held, entry = held + 1, entry + hands
+            turn, entry = 0, query_first + dealt
             while entry < query_last:
-                ahead = query_positions[np.uint64(entry + _LOOK_AHEAD)]
-                prefetch(queries, ahead - half)
-                prefetch(queries, ahead + half - 1)
-                query_at = np.int64(query_positions[np.uint64(entry)])
-                bar = np.int64(bars[np.uint64(turn)]) if same else _LEAST_IDENTITIES
-                turn += 1
-                entry += hands
-                other = turn if same else 0
-                while not query_at & skipped:
-                    alike = 0
-                    while other < held:
-                        alike = identities(queries, query_at - half, windows, other * WINDOW, UNKNOWN)
-                        other += 1
-                        if alike >= _LEAST_IDENTITIES:
-                            break
-                    if alike < _LEAST_IDENTITIES:
-                        break
+                at = np.int64(_visit(queries.letters, queries.positions, entry))
+                bar = bars[np.uint64(turn)] if same else _LEAST_IDENTITIES
+                turn, entry = turn + 1, entry + hands
+                other = held if at & skipped else turn if same else 0
+                while other < held:
+                    alike, other = _next_alike(queries.letters, at, windows, other, held)
+                    match = np.uint64(other - 1)
+                    if alike < min(bar, bars[match]):
+                        continue
                     # Each match raises a seed's bar, so it keeps few matches in a large family, the best among them.
-                    their_bar = bars[np.uint64(other - 1)]
-                    if alike < bar and alike < their_bar:
-                        continue
                     bar += alike >= bar
-                    bars[np.uint64(other - 1)] = their_bar + (alike >= their_bar)
-                    if query_at & _THINNING[np.uint64(alike)]:
+                    bars[match] += alike >= bars[match]
+                    if at & _THINNING[np.uint64(alike)]:
                         continue
-                    subject_at = np.int64(subject_positions[np.uint64(subject_first + hand + (other - 1) * hands)])
-                    score = _ungapped_score(queries, query_at, subjects, subject_at)
+                    place = places[match]
+                    score = _ungapped_score(queries.letters, at, subjects.letters, place)
                     if score < _LEAST_SCORE:
                         continue
-                    query, subject = query_owners[query_at // SPACING], subject_owners[subject_at // SPACING]
+                    query, subject = queries.owners[at // SPACING], subjects.owners[place // SPACING]
                     if same and query == subject:
                         continue
                     if count == len(anchors):
                         return -1
-                    position = query_at - query_starts[query]
-                    diagonal = position - (subject_at - subject_starts[subject])
-                    anchor = (query << SEQUENCE_BITS | subject) << SEGMENT_BITS | position // SEGMENT_UNIT
-                    anchor = anchor << SCORE_BITS | min(score // SCORE_UNIT, (1 << SCORE_BITS) - 1)
-                    anchors[count] = anchor << DIAGONAL_BITS | diagonal // DIAGONAL_UNIT + DIAGONAL_ZERO
+                    position = at - queries.starts[query]
+                    diagonal = position - (place - subjects.starts[subject])
+                    anchors[count] = _pack(query, subject, position, diagonal, score)
                     count += 1
     return count
+
+
+@njit(nogil=True)
+def _visit(letters: Array, positions: Array, entry: int) -> int:
+    """An entry's position. The window of a later entry starts on its way from memory meanwhile."""
+    ahead = positions[np.uint64(entry + _LOOK_AHEAD)]
+    prefetch(letters, ahead - _HALF)
+    prefetch(letters, ahead + _HALF - 1)
+    return positions[np.uint64(entry)]
+
+
+@njit(nogil=True)
+def _next_alike(letters: Array, at: int, windows: Array, other: int, held: int) -> tuple[int, int]:
+    """The identities of the next window that has enough, or else of the last, and the number of the one after it."""
+    while True:
+        alike = identities(letters, at - _HALF, windows, other * WINDOW, UNKNOWN)
+        other += 1
+        if alike >= _LEAST_IDENTITIES or other == held:
+            return alike, other
+
+
+@njit(nogil=True)
+def _ungapped_score(queries: Array, at: int, subjects: Array, place: int) -> int:
+    left = right = best_left = best_right = 0
+    for step in range(_REACH):
+        right += SCORES[queries[np.uint64(at + step)], subjects[np.uint64(place + step)]]
+        left += SCORES[queries[np.uint64(at - 1 - step)], subjects[np.uint64(place - 1 - step)]]
+        best_left, best_right = max(best_left, left), max(best_right, right)
+    return best_left + best_right
+
+
+@njit(nogil=True)
+def _pack(query: int, subject: int, position: int, diagonal: int, score: int) -> int:
+    anchor = (query << SEQUENCE_BITS | subject) << SEGMENT_BITS | position // SEGMENT_UNIT
+    anchor = anchor << SCORE_BITS | min(score // SCORE_UNIT, (1 << SCORE_BITS) - 1)
+    return anchor << DIAGONAL_BITS | diagonal // DIAGONAL_UNIT + DIAGONAL_ZERO

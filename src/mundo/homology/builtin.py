@@ -16,13 +16,14 @@ from mundo.homology.scoring import bit_scores, e_values
 
 E_VALUE = 0.01
 HITS_A_QUERY, HITS_A_SUBJECT = 30, 2
-"""A subject keeps its own best hits so that reciprocal best hits are right."""
+"""A subject among any query's hits also keeps its own best, so that reciprocal best hits are right."""
 BLOCK_LETTERS = 12_000_000
 """Proteomes are compared in blocks of this size, which bounds memory."""
 
 _SHORTLIST_A_QUERY, _SHORTLIST_A_SUBJECT = 36, 4
-_BAND_MARGIN = 44
-_LEAST = 57
+_BAND_MARGIN = 76
+# The estimate that a few chance pairs of each query reach in a yeast's proteome, and its rise with a larger one.
+_CHANCE_ESTIMATE, _YEAST_LETTERS, _UNGAPPED_LAMBDA = 54, 3e6, 0.318
 
 
 def search(queries: pl.Series, subjects: pl.Series | None) -> Hits:
@@ -41,22 +42,26 @@ def search(queries: pl.Series, subjects: pl.Series | None) -> Hits:
         subject_coverage=aligned["subject_span"] / theirs.lengths[pairs["subject"]],
     )
     if subjects is None:
-        mirror = {"query": "subject", "query_coverage": "subject_coverage"}
-        rows = pl.concat([rows, rows.rename(mirror | {b: a for a, b in mirror.items()}).select(rows.columns)])
+        mirrored = rows.with_columns(
+            query="subject", subject="query", query_coverage="subject_coverage", subject_coverage="query_coverage"
+        )
+        rows = pl.concat([rows, mirrored])
     chance = e_values(rows["bits"].to_numpy(), ours.lengths[rows["query"]], int(theirs.lengths.sum()))
     rows = rows.filter(chance <= E_VALUE).sort(-pl.col("bits"), "query", "subject")
-    return Hits.of(rows.filter((_ranks(rows["query"]) < HITS_A_QUERY) | (_ranks(rows["subject"]) < HITS_A_SUBJECT)))
+    return Hits.of(_best(rows, HITS_A_QUERY, HITS_A_SUBJECT))
 
 
 def _shortlist(queries: pl.Series, subjects: pl.Series | None) -> pl.DataFrame:
     """The chains worth aligning. Among the queries alone, each pair comes once."""
+    letters = (queries if subjects is None else subjects).str.len_bytes().cast(pl.Int64).sum()
+    least_estimate = round(_CHANCE_ESTIMATE + log(letters / _YEAST_LETTERS) / _UNGAPPED_LAMBDA)
     kept: list[pl.DataFrame] = []
     for query_offset, ours in _blocks(queries):
         for subject_offset, theirs in _blocks(queries if subjects is None else subjects):
             if subjects is None and subject_offset < query_offset:
                 continue
             anchors = find_anchors(ours, ours if subjects is None and subject_offset == query_offset else theirs)
-            chains = best_chains(anchors, _LEAST)
+            chains = best_chains(anchors, least_estimate)
             chains = chains.with_columns(pl.col("query") + query_offset, pl.col("subject") + subject_offset)
             chains = pl.concat([*kept, chains]).sort(-pl.col("estimate"), "query", "subject")
             if subjects is None:
@@ -66,7 +71,7 @@ def _shortlist(queries: pl.Series, subjects: pl.Series | None) -> pl.DataFrame:
                 promising = _ranks(chains["query"]) < _SHORTLIST_A_QUERY
                 promising |= _ranks(chains["subject"]) < _SHORTLIST_A_SUBJECT
             kept = [chains.filter(promising)]
-    return kept[0]
+    return kept[0] if subjects is None else _best(kept[0], _SHORTLIST_A_QUERY, _SHORTLIST_A_SUBJECT)
 
 
 def _blocks(sequences: pl.Series) -> Iterator[tuple[int, Packed]]:
@@ -77,6 +82,12 @@ def _blocks(sequences: pl.Series) -> Iterator[tuple[int, Packed]]:
         stop = min(int(full), start + (1 << SEQUENCE_BITS))
         yield start, Packed.of(sequences[start:stop])
         start = stop
+
+
+def _best(best_first: pl.DataFrame, a_query: int, a_subject: int) -> pl.DataFrame:
+    """Each query's first rows, and the first rows of every subject that is in those."""
+    chosen, subjects = _ranks(best_first["query"]) < a_query, best_first["subject"]
+    return best_first.filter(chosen | (np.isin(subjects, subjects.filter(chosen)) & (_ranks(subjects) < a_subject)))
 
 
 def _ranks(proteins: pl.Series) -> Array:

@@ -9,9 +9,10 @@ import h5py
 import numpy as np
 import polars as pl
 
-from mundo.core.arrays import Array
+from mundo.core.arrays import Array, positions
 from mundo.core.errors import InputError
 from mundo.core.species import Species
+from mundo.io.matching import locate
 
 MOST_VALUES = 200_000_000
 """In one data set: titin's residues by the 5,120 dimensions of the largest ESM-2."""
@@ -63,11 +64,8 @@ def _read(path: Path, species: tuple[Species, ...]) -> tuple[list[pl.DataFrame],
 
 def _match(names: pl.Series, species: Species) -> pl.DataFrame:
     """Columns name, row (in the species) and exact."""
-    rows = species.proteins.to_frame("protein").with_row_index("row")
-    exact = rows.select("row", name="protein", exact=pl.lit(True))
-    aliased = species.aliases.join(rows, on="protein").select("row", name="alias", exact=pl.lit(False))
-    known = pl.concat([exact, aliased]).unique("name", keep="first")
-    return names.to_frame().join(known, on="name", maintain_order="left")
+    rows, exact = locate(species, names), positions(species.proteins, names) >= 0
+    return pl.DataFrame({"name": names, "row": rows, "exact": exact}).filter(rows >= 0)
 
 
 def _vector(file: h5py.File, name: str, path: Path) -> Array:

@@ -7,16 +7,18 @@ from numba import njit
 
 from mundo.core.arrays import Array
 from mundo.homology.scoring import AMINO_ACIDS, UNKNOWN
+from mundo.homology.vectors import prefetch
 
 # The ten kinds of amino acid of Murphy, Wallqvist and Levy (2000).
 _GROUPS = ("A", "KR", "EDNQ", "C", "G", "H", "ILVM", "FYW", "P", "ST")
 _KINDS = np.zeros(32, np.uint64)
 _KINDS[:UNKNOWN] = [next(kind for kind, group in enumerate(_GROUPS) if letter in group) for letter in AMINO_ACIDS]
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+_AHEAD = 32
 
 # Indexing costs the sum of two proteomes' sizes and chance matches their product, so large ones get heavier seeds.
-_LIGHT_SHAPES = ("11011011", "1101000100101", "111001010001", "10100110011")
-_HEAVY_SHAPES = ("110110111", "11010001001011", "1110010100011", "101001100111", "1100101001000101", "1011100010011")
+_LIGHT_SHAPES = ("1101011", "11001000101", "1010010011")
+_HEAVY_SHAPES = ("11011011", "1101000100101", "111001010001", "10100110011")
 _LARGE = 4_000_000**2
 
 
@@ -35,7 +37,7 @@ def shapes_for(query_letters: int, subject_letters: int) -> tuple[str, ...]:
 def index_seeds(letters: Array, shape: str, bucket_bits: int) -> SeedIndex:
     """A counting sort of the positions by a hash of their seed. Seeds that span an unknown letter are left out."""
     mask = np.uint64(int(shape.replace("1", "f"), 16))
-    buckets, bounds = np.empty(len(letters), np.uint32), np.zeros((1 << bucket_bits) + 2, np.uint32)
+    buckets, bounds = np.empty(len(letters), np.uint32), np.zeros((1 << bucket_bits) + 1, np.uint32)
     positions = np.empty(len(letters), np.uint32)
     _hash(letters, mask, len(shape), bucket_bits, buckets)
     _sort(buckets, len(shape) // 2, bounds, positions)
@@ -55,13 +57,17 @@ def _hash(letters: Array, mask: np.uint64, span: int, bucket_bits: int, buckets:
 
 @njit(nogil=True, cache=True)
 def _sort(buckets: Array, to_middle: int, bounds: Array, positions: Array) -> None:
-    for at in range(len(buckets)):
-        bounds[buckets[at]] += 1
+    """The padding at both ends has no seeds, so the loops can stop short of it and look ahead unchecked."""
+    for at in range(2 * _AHEAD, len(buckets) - 2 * _AHEAD):
+        prefetch(bounds, buckets[np.uint64(at + _AHEAD)])
+        bounds[buckets[np.uint64(at)]] += 1
     total = 0
     for bucket in range(len(bounds)):
         total += bounds[bucket]
         bounds[bucket] = total
-    for at in range(len(buckets) - 1, -1, -1):
-        bucket = buckets[at]
+    for at in range(len(buckets) - 2 * _AHEAD - 1, 2 * _AHEAD - 1, -1):
+        prefetch(bounds, buckets[np.uint64(at - 2 * _AHEAD)])
+        prefetch(positions, bounds[buckets[np.uint64(at - _AHEAD)]] - 1)
+        bucket = buckets[np.uint64(at)]
         bounds[bucket] -= 1
         positions[bounds[bucket]] = at - to_middle

@@ -7,15 +7,19 @@ They are generic LLVM IR, which becomes AVX-512, AVX2, SSE or NEON instructions 
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+from mundo.core.arrays import Array
+
 LANES = 32
 WINDOW = 64
 """The letters that `identities` compares."""
 
+_CACHE_LINE = 64
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _VECTOR = ir.VectorType(_I16, LANES)
 _LETTERS = ir.VectorType(_I8, WINDOW)
@@ -33,6 +37,13 @@ class _LanesModel(models.PrimitiveModel):
 
 
 _lanes = Lanes()
+
+
+def aligned_empty(count: int, dtype: type) -> Array:
+    """An array that starts on a cache line, so that no vector in it lies across two."""
+    room = np.empty(count * np.dtype(dtype).itemsize + _CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE
+    return room[start : start - _CACHE_LINE].view(dtype)
 
 
 def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
