@@ -8,13 +8,12 @@ descendants too. Three layouts are read, in any number of files:
 - GO's tables of term, label and taxon, where only the file's name says "only" or "never"
 """
 
-import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -23,18 +22,26 @@ from mundo.core.arrays import Array
 from mundo.core.errors import InputError
 from mundo.core.ontology import Ontology
 from mundo.io.downloads import go_taxon_constraints
+from mundo.io.ontology import obo_tags
 from mundo.io.services.taxonomy import find_taxon
+from mundo.io.text import Text, open_text
 
 File = str | PathLike[str]
 
 _ROOT, _CELLULAR, _VIRUSES = 1, 131567, 10239
 _DOMAINS = {2, 2157, 2759}
-_RELATIONS = dict.fromkeys(["RO:0002162", "RO:0002160", "in_taxon", "only_in_taxon"], "only") | {
-    "RO:0002161": "never",
-    "never_in_taxon": "never",
-    "union_of:": "union",
+_RELATIONS = {
+    **dict.fromkeys(["RO:0002162", "RO:0002160", "in_taxon", "only_in_taxon"], "only"),
+    **dict.fromkeys(["RO:0002161", "never_in_taxon"], "never"),
 }
-_TAXON = r"NCBITaxon[:_](?:Union[:_])?\d+"
+_TAXON = r"(NCBITaxon[:_](?:Union[:_])?\d+)"
+
+
+class _Rules(NamedTuple):
+    rows: pl.DataFrame
+    """Columns subject (a term or a union), relation (only, never or union) and taxon."""
+    source: str
+    sha256: str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +51,7 @@ class TaxonCheck:
     checked: bool
     note: str
     """What the user should know; empty where the labels are not GO terms."""
-    record: dict[str, Any] = field(default_factory=dict)
+    record: dict[str, Any]
 
 
 def check_taxon(
@@ -59,7 +66,7 @@ def check_taxon(
         return TaxonCheck(np.zeros(len(ontology), bool), False, "", {"taxon": taxon, "checked": False})
     files = [Path(file) for file in ([constraints] if isinstance(constraints, str | PathLike) else constraints or ())]
     rules = [_read_rules(file) for file in files]
-    if rules and not any((table["relation"] != "union").any() for table in rules):
+    if rules and not any((file.rows["relation"] != "union").any() for file in rules):
         raise InputError("defines unions of taxa but no constraints; give GO's constraints as well", files[0])
     ancestry = _read_lineage(Path(lineage)) if lineage else set()
     try:
@@ -69,11 +76,10 @@ def check_taxon(
             found = find_taxon(taxon, needed=False)
             ancestry = {taxon, found.id, *found.ancestors}
         if not rules:
-            files = go_taxon_constraints()
-            rules = [_read_rules(file) for file in files]
+            rules = [_read_rules(file) for file in go_taxon_constraints()]
     except InputError as error:
         return _unchecked(ontology, taxon, f"give them with --constraints and --lineage, or go online. {error}")
-    return _apply(ontology, taxon, pl.concat(rules), ancestry, files)
+    return _apply(ontology, taxon, rules, ancestry)
 
 
 def _unchecked(ontology: Ontology, taxon: int | None, why: str) -> TaxonCheck:
@@ -81,9 +87,8 @@ def _unchecked(ontology: Ontology, taxon: int | None, why: str) -> TaxonCheck:
     return TaxonCheck(np.zeros(len(ontology), bool), False, note, {"taxon": taxon, "checked": False, "reason": why})
 
 
-def _apply(
-    ontology: Ontology, taxon: int | None, rules: pl.DataFrame, ancestry: set[int], files: list[Path]
-) -> TaxonCheck:
+def _apply(ontology: Ontology, taxon: int | None, files: list[_Rules], ancestry: set[int]) -> TaxonCheck:
+    rules = pl.concat(file.rows for file in files)
     unions = rules.filter(relation="union")
     within = {f"NCBITaxon:{number}" for number in {_ROOT, *ancestry, *([_CELLULAR] if ancestry & _DOMAINS else [])}}
     while wider := {union for union, _, member in unions.rows() if member in within} - within:
@@ -107,54 +112,47 @@ def _apply(
         "lineage": sorted(ancestry),
         "constraints": len(usable),
         "forbidden_terms": int(forbidden.sum()),
-        "sha256": {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files},
+        "sha256": {file.source: file.sha256 for file in files},
     }
     return TaxonCheck(forbidden, True, note, record)
 
 
-def _read_rules(path: Path) -> pl.DataFrame:
-    """Columns subject (a term or a union), relation (only, never or union) and taxon."""
-    lines, line = _lines(path).to_frame("line"), pl.col("line")
-    if (lines["line"].str.starts_with("[Term]")).any():
-        words = pl.col("line").str.splitn(" ", 4).struct.rename_fields(["tag", "first", "second", "rest"])
-        is_union = pl.col("tag") == "union_of:"
-        rows = (
-            lines.filter(line.str.starts_with("id: ") | line.str.contains("NCBITaxon", literal=True))
-            .select(words.struct.unnest())
-            .select(
-                subject=pl.when(tag="id:").then("first").forward_fill(),
-                relation=pl.when(is_union).then("tag").otherwise("first").replace_strict(_RELATIONS, default=None),
-                taxon=pl.when(is_union).then("first").otherwise("second"),
-            )
-        )
-    else:
-        kinds = [kind for kind in ("only", "never") if kind in path.name.lower()]
-        rows = lines.select(
-            subject=line.str.extract(r'^"?(GO:\d+)'),
-            relation=pl.lit(kinds[0] if len(kinds) == 1 else None, pl.String),
-            taxon=line.str.extract(f"({_TAXON})"),
-        )
-        if len(kinds) != 1 and len(rows.drop_nulls(["subject", "taxon"])):
-            raise InputError("a table of constraints needs only_in_taxon or never_in_taxon in its name", path)
+def _read_rules(path: Path) -> _Rules:
+    with open_text(path) as text:
+        rows = _obo_rules(text) if text.kind == "an ontology" else _table_rules(text, path)
     rows = rows.drop_nulls().filter(pl.col("taxon").str.starts_with("NCBITaxon"))
     if rows.is_empty():
         raise InputError("holds no taxon constraints and no unions of taxa", path)
     # GO spells a union in two ways.
-    return rows.with_columns(pl.col("taxon").str.replace("NCBITaxon:Union_", "NCBITaxon_Union:", literal=True))
+    rows = rows.with_columns(pl.col("taxon").str.replace("NCBITaxon:Union_", "NCBITaxon_Union:", literal=True))
+    return _Rules(rows, text.name, text.sha256)
+
+
+def _obo_rules(text: Text) -> pl.DataFrame:
+    words, is_union = pl.col("value").str.splitn(" ", 3).struct, pl.col("tag") == "union_of"
+    relation = words[0].replace_strict(_RELATIONS, default=None, return_dtype=pl.String)
+    return obo_tags(text, ("relationship", "property_value", "union_of")).select(
+        subject="term",
+        relation=pl.when(is_union).then(pl.lit("union")).otherwise(relation),
+        taxon=pl.when(is_union).then(words[0]).otherwise(words[1]),
+    )
+
+
+def _table_rules(text: Text, path: Path) -> pl.DataFrame:
+    line = pl.col("text")
+    rows = text.lines().select(subject=line.str.extract(r'^"?(GO:\d+)'), taxon=line.str.extract(_TAXON)).drop_nulls()
+    kinds = [kind for kind in ("only", "never") if kind in path.name.lower()]
+    if len(rows) and len(kinds) != 1:
+        raise InputError("a table of constraints needs only_in_taxon or never_in_taxon in its name", path)
+    return rows.select("subject", relation=pl.lit("".join(kinds)), taxon="taxon")
 
 
 def _read_lineage(path: Path) -> set[int]:
     """Every field that is a taxon id. Names may stand beside them, as in `taxonkit lineage -t`."""
-    fields = re.split(r"[\t\n,;]", re.sub(r"(?i)(NCBI)?taxon[:_]", "", "\n".join(_lines(path))))
+    with open_text(path) as text:
+        fields = re.split(r"[\t\n,;]", re.sub(r"(?i)(NCBI)?taxon[:_]", "", "\n".join(text.head)))
     ids = {int(number) for field in fields if re.fullmatch(r"[\d\s]+", field) for number in field.split()}
     if not ids & {*_DOMAINS, _VIRUSES}:
         # A part of a lineage would break nearly every "only in" constraint.
         raise InputError("is not a whole lineage: it needs the taxon ids up to the domain, such as 2759 or 2", path)
     return ids
-
-
-def _lines(path: Path) -> pl.Series:
-    try:
-        return pl.Series(path.read_text("utf-8-sig").splitlines(), dtype=pl.String)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot be read: {error}", path) from error
