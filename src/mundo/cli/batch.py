@@ -1,0 +1,46 @@
+"""`mundo batch`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mundo.cli.exports import export_options
+from mundo.cli.inputs import batch_options
+from mundo.cli.parameters import parameter_options
+from mundo.cli.running import computing
+from mundo.cli.taxa import taxon_options
+from mundo.methods.registry import DEFAULT, NAMES
+
+
+@click.command("batch")
+@click.argument(
+    "targets", metavar="GENOMES...", type=click.Path(path_type=Path, readable=False), nargs=-1, required=True
+)
+@click.option(
+    "-o", "--output", type=click.Path(file_okay=False, path_type=Path), required=True, help="Folder to write."
+)
+@click.option(
+    "--jobs", type=click.IntRange(min=1), help="Genomes to run at once.  [default: as cores and memory allow]"
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster. Needs mundo[cluster].")
+@click.option(
+    "--method", type=click.Choice(NAMES), default=DEFAULT, metavar="NAME", help="As in predict.", show_default=True
+)
+@batch_options
+@export_options
+@taxon_options
+@parameter_options
+@computing
+def command(inputs: dict[str, Any], parameters: dict[str, Any], **options: Any) -> None:
+    """Predict many genomes from the same model species.
+
+    Each of the GENOMES is a species folder or a FASTA file. Its results go to a folder of its name, and a rerun does
+    only those that are missing or whose inputs changed.
+    """
+    from mundo.verbs.batch import batch
+
+    done = batch(**inputs, **parameters, **options, threads=click.get_current_context().params["threads"])
+    click.echo(done.summary())
+    if done.failures:
+        raise SystemExit(2 if all(failure.is_bad_input for failure in done.failures.values()) else 1)

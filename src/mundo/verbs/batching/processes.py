@@ -1,0 +1,141 @@
+"""Work done in processes of its own, so that an item which kills one takes nothing else with it.
+
+The standard library's pools fail every pending item when one process dies, and Dask's workers may not use them at all.
+"""
+
+import _thread
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from dataclasses import dataclass
+from queue import SimpleQueue
+from typing import IO, Any, cast
+
+from mundo.core.errors import InputError
+from mundo.core.threads import using_threads
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: str
+    is_bad_input: bool = False
+
+
+class Process:
+    """Calls `work`, a pickled callable, on one item after another. It starts on first use and again after dying."""
+
+    def __init__(self, work: bytes, threads: int) -> None:
+        self._work, self._threads = work, threads
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def run(self, item: object) -> Any:
+        """The result, or a `Failure`."""
+        is_new = self._child is None
+        child = self._child = self._child or self._start()
+        requests, results = cast(IO[bytes], child.stdin), cast(IO[bytes], child.stdout)
+        try:
+            if is_new:
+                requests.write(self._work)
+            pickle.dump(item, requests)
+            requests.flush()
+            return pickle.load(results)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            child.wait()
+            self._log.seek(0)
+            failure = Failure(_cause_of_death(child.returncode, self._log.read().decode(errors="replace")))
+            self.close()
+            return failure
+
+    def interrupt(self) -> None:
+        """From any thread."""
+        if child := self._child:
+            child.terminate()
+
+    def close(self) -> None:
+        if self._child:
+            with suppress(BrokenPipeError), self._child:  # closes its pipes, which ends it, and waits
+                self._log.close()
+            self._child = None
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        threads = str(self._threads)
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115  (it lives as long as the process)
+        return subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({threads}, {os.getpid()})"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env=os.environ | {"POLARS_MAX_THREADS": threads, "OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": "1"},
+        )
+
+
+def _cause_of_death(status: int, log: str) -> str:
+    if status == -9:
+        return "its process was killed, as happens when memory runs out"
+    ending = f"by a signal ({signal.strsignal(-status)})" if status < 0 else f"with status {status}"
+    return ": ".join([f"its process ended {ending}", *log.strip().splitlines()[-1:]])
+
+
+def run_locally(
+    work: bytes, items: Sequence[object], jobs: int, threads: int
+) -> Generator[tuple[int, Any], None, None]:
+    """Each item's position and result, as they finish."""
+    processes = [Process(work, threads) for _ in range(jobs)]
+    idle: SimpleQueue[Process] = SimpleQueue()
+    for process in processes:
+        idle.put(process)
+
+    def run(position: int) -> tuple[int, Any]:
+        process = idle.get()
+        try:
+            return position, process.run(items[position])
+        finally:
+            idle.put(process)
+
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        for future in as_completed([pool.submit(run, position) for position in range(len(items))]):
+            yield future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        for process in processes:
+            process.interrupt()
+        pool.shutdown()
+        for process in processes:
+            process.close()
+
+
+def serve(threads: int, parent: int) -> None:
+    """The other end of a `Process`."""
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints stays out of the results
+    for kind in signal.SIGINT, signal.SIGTERM:
+        signal.signal(kind, signal.default_int_handler)  # unwind, so that nothing half written stays
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    with suppress(EOFError), using_threads(threads):
+        work = pickle.load(sys.stdin.buffer)
+        while True:
+            item = pickle.load(sys.stdin.buffer)
+            try:
+                result = work(item)
+            except InputError as error:
+                result = Failure(str(error), is_bad_input=True)
+            except Exception as error:
+                result = Failure(f"{type(error).__name__}: {error}")
+            pickle.dump(result, results)
+            results.flush()
+
+
+def _end_with(parent: int) -> None:
+    """An orphan's item is run again elsewhere, so it must not go on to write the same files."""
+    while os.name != "posix" or os.getppid() == parent:
+        time.sleep(0.2)
+    _thread.interrupt_main()
