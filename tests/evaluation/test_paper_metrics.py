@@ -1,6 +1,6 @@
 """The papers' scores against their definitions, protein by protein and path by path."""
 
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 import pytest
@@ -20,6 +20,10 @@ def test_ranked_metrics_by_hand():
     # At a threshold of 0.5, precision is (1/2 + 1) / 2 and recall is (1/2 + 1 + 0) / 3.
     expected = {"accuracy": 1 / 3, "f1": 2 * 2 / (4 + 4), "f1_by_class": 1 / 3, "f1_max": 0.6}
     assert ranked_metrics(top, truth)[0] == pytest.approx(expected)
+
+
+def shared_start(first, second):
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))
 
 
 class Case:
@@ -74,7 +78,7 @@ def test_overlaps(seed):
         paths = [path for term in specific for path in case.paths(term)]
         if not (paths and others):
             return 0
-        return np.mean([4.0 ** (max(len(commonprefix([path, o])) for o in others) - len(path)) for path in paths])
+        return np.mean([4.0 ** (max(shared_start(path, o) for o in others) - len(path)) for path in paths])
 
     metrics = Overlaps(case.go, case.classes)(case.top, case.truth)
     for name, score in ("exact_match", exact), ("overlap_counting", counting), ("overlap_depth", depth):

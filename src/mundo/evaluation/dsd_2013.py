@@ -11,13 +11,15 @@ from mundo.core.errors import InputError
 from mundo.core.ontology import FLAT_ASPECT, Ontology
 from mundo.core.species import Species
 from mundo.evaluation.classes import as_classes, in_largest_component
-from mundo.evaluation.experiment import Experiment, Marks
+from mundo.evaluation.experiment import Experiment
+from mundo.evaluation.results import Marks
 from mundo.evaluation.semantic import Overlaps
 from mundo.evaluation.top import Top, ranked_metrics
 from mundo.voters.nearness import Nearness
 
 RUNS, FOLDS = 10, 2
-METHODS = ("majority", "dsd", "dsd-weighted", "chi-square", "chi-square-dsd", "cut", "cut-dsd", "flow", "flow-dsd")
+QUICK_METHODS = ("majority", "dsd", "dsd-weighted", "chi-square", "chi-square-dsd", "flow", "flow-dsd")
+"""All of the paper's but the cut, whose perturbed solves take minutes."""
 _UNTRUSTED = ["IEA", "RCA", "IPI"]
 
 

@@ -10,7 +10,8 @@ from mundo.core.annotations import Labels
 from mundo.core.arrays import Array, keep_entries
 from mundo.core.ontology import Ontology
 from mundo.evaluation.cafa import news, tally
-from mundo.evaluation.experiment import Experiment, Marks
+from mundo.evaluation.experiment import Experiment
+from mundo.evaluation.results import Marks
 from mundo.evaluation.top import Top, ranked_metrics
 from mundo.voters.nearness import Nearness
 

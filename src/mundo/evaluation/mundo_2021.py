@@ -14,7 +14,8 @@ from mundo.core.errors import InputError
 from mundo.core.ontology import FLAT_ASPECT, Ontology
 from mundo.core.species import Species
 from mundo.evaluation.classes import as_classes, in_largest_component
-from mundo.evaluation.experiment import Entrant, Experiment, Marks
+from mundo.evaluation.experiment import Entrant, Experiment
+from mundo.evaluation.results import Marks
 from mundo.evaluation.semantic import Resnik
 from mundo.evaluation.splits import Fold, k_fold
 from mundo.evaluation.top import Top, ranked_metrics
@@ -83,3 +84,8 @@ def tuned(
     metrics = experiment.run(grid, [[Fold(fold.known & outer.known, fold.tested) for fold in inner]]).metrics
     accuracy = metrics.filter(pl.col("metric") == "accuracy")
     return grid[accuracy["method"][int(accuracy["mean"].to_numpy().argmax())]]
+
+
+def settings(entrant: Entrant) -> str:
+    """The values of the parameters that `tuned` chooses."""
+    return ", ".join(f"{name} = {getattr(entrant.parameters, name):g}" for name in _TUNED.get(entrant.method, ()))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from mundo.evaluation.experiment import Results
+from mundo.evaluation.results import Results
 
 FEWEST_PROTEINS = 50
 # A lead in weighted Fmax counts if it is this large, and also twice its standard error over the folds.

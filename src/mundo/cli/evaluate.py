@@ -1,0 +1,62 @@
+"""mundo evaluate"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mundo.cli.inputs import study_options
+from mundo.cli.parameters import parameter_options
+from mundo.cli.running import computing
+from mundo.methods.registry import NAMES
+
+
+@click.command("evaluate")
+@click.option("-o", "--output", type=click.Path(file_okay=False, path_type=Path), help="Folder to write.")
+@click.option(
+    "--method",
+    "methods",
+    type=click.Choice(NAMES),
+    multiple=True,
+    metavar="NAME",
+    help=f"Repeat for several of {', '.join(NAMES)}.  [default: by protocol]",
+)
+@click.option(
+    "--protocol",
+    type=click.Choice(["cross-validation", "dsd-2013", "mundo-2021"]),
+    default="cross-validation",
+    show_default=True,
+    help="How proteins are hidden and predictions are scored.",
+)
+@click.option(
+    "--later",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Test by date: the truth is what this later release of the target's annotations adds.",
+)
+@click.option(
+    "--folds", type=click.IntRange(min=2), help="Folds; inverted ones under mundo-2021.  [default: by protocol]"
+)
+@click.option("--runs", type=click.IntRange(min=1), help="Repeats, each on other folds.  [default: by protocol]")
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Chooses the folds.")
+@click.option(
+    "--electronic/--no-electronic",
+    default=None,
+    help="Whether electronic annotations take part.  [default: by protocol]",
+)
+@click.option("--term-sizes", type=(int, int), metavar="LEAST MOST", help="Proteins a term, under mundo-2021.")
+@study_options
+@parameter_options
+@computing
+def command(output: Path | None, inputs: dict[str, Any], parameters: dict[str, Any], **options: Any) -> None:
+    """Measure how far to trust predictions for a species.
+
+    Hides some annotations of TARGET, predicts them with the default method and the baselines, and compares.
+    To score a file of predictions from any tool, use `mundo score`.
+    """
+    from mundo.verbs.evaluate import evaluate
+
+    evaluation = evaluate(**inputs, **parameters, **options)
+    if output:
+        evaluation.write(output)
+    click.echo(evaluation.summary() + (f"\n\nResults are in {output}: start with report.html." if output else ""))

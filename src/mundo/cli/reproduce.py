@@ -1,0 +1,35 @@
+"""mundo reproduce"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mundo.cli.running import computing
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command("reproduce")
+@click.argument("paper", type=click.Choice(["dsd-2013", "mundo-2021"]))
+@click.argument("data", type=_FOLDER)
+@click.option("-o", "--output", type=_FOLDER, required=True, help="Folder to write.")
+@click.option("--runs", type=click.IntRange(min=1), help="Fewer repeats, for a quick look.  [default: the paper's]")
+@click.option("--pair", type=click.Choice(["yeasts", "mammals"]), help="Only this pair of species (mundo-2021).")
+@click.option(
+    "--weights",
+    type=_FOLDER,
+    help="Folder with the default method's weights as trained on each pair, yeasts.txt and mammals.txt. "
+    "A pair is tested with the other's (mundo-2021).",
+)
+@computing
+def command(output: Path, **arguments: Any) -> None:
+    """Remake a paper's tables and figures, beside its printed values.
+
+    DATA holds the folders yeast-2013 and yeasts for the first paper, and yeasts and mammals for the second.
+    """
+    from mundo.verbs.reproduce import reproduce
+
+    reproduction = reproduce(**arguments)
+    reproduction.write(output)
+    click.echo(f"{reproduction.markdown}\nTables and pictures are in {output}.")

@@ -1,0 +1,104 @@
+"""Score any tool's predictions as CAFA does."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from mundo import __version__
+from mundo.core.arrays import positions
+from mundo.core.errors import InputError
+from mundo.core.ontology import Ontology
+from mundo.core.species import Species
+from mundo.evaluation.cafa import news, tally
+from mundo.evaluation.results import Marks, Results
+from mundo.io.cafa import read_accretion, read_cafa
+from mundo.io.ledger import examples
+from mundo.io.species import read_species, several
+from mundo.verbs.evaluated import Evaluation, annotations_source, labels_under, locate
+from mundo.verbs.inputs import load_study
+
+
+def score(
+    predictions: Any,
+    truth: Any,
+    ontology: Any = None,
+    *,
+    accretion: Any = None,
+    known: Any = None,
+    evidence: str | None = None,
+) -> Evaluation:
+    """Fmax, weighted Fmax, Smin and coverage of one or several CAFA files, against the experimental rows of `truth`.
+
+    Terms are weighted by the `accretion` table, or else by the truth's own. What is in `known` counts neither as
+    true nor as predicted. `evidence` says how rows without an evidence code count.
+    """
+    tested = read_species(annotations=truth, evidence=evidence)
+    ontology = load_study(tested, (), ontology).ontology
+    true = labels_under(tested, tested, ontology)
+    given = (
+        None if known is None else labels_under(tested, read_species(annotations=known, evidence=evidence), ontology)
+    )
+    if not news(true, given, ontology).nnz:
+        cause = "has no experimental annotation" + ("" if known is None else " that was not known")
+        raise InputError(cause, annotations_source(tested))
+    if accretion is None:
+        weights = ontology.accretion(true)
+    else:
+        table, weights = read_accretion(accretion), np.zeros(len(ontology))
+        terms = positions(ontology.terms, table["term"])
+        if not (terms >= 0).any():
+            raise InputError(f"none of its terms ({examples(table['term'])}) is in the ontology", _named(accretion))
+        weights[terms[terms >= 0]] = table["accretion"].to_numpy()[terms >= 0]
+
+    marks, notes = {}, [] if accretion is not None else ["Terms are weighted by their accretion in the truth itself."]
+    for name, source in _named_apart(several(predictions)).items():
+        scores, strangers = _as_matrix(source, tested, ontology)
+        marks[name, 0, 0] = Marks.of(tally(scores, true, ontology, accretion=weights, given=given, propagate=True))
+        if strangers:
+            notes.append(f"{strangers:,} row(s) of {name} have a term that is not in the ontology, and were left out.")
+    results = Results.of(marks, {})
+    record = {
+        "version": __version__,
+        "protocol": f"CAFA scores against {annotations_source(tested)}",
+        "ontology": ontology.release,
+        "notes": notes,
+    }
+    return Evaluation(results.metrics, results.curves, record)
+
+
+def _as_matrix(source: Any, tested: Species, ontology: Ontology) -> tuple[csr_array, int]:
+    """The tested proteins by terms, and how many of their rows name an unknown term."""
+    rows = read_cafa(source)
+    proteins, terms = locate(tested, rows["protein"]), ontology.index(rows["term"])
+    kept = (proteins >= 0) & (terms >= 0)
+    if not kept.any():
+        kind, known = ("term", ontology.terms) if (proteins >= 0).any() else ("protein", tested.proteins)
+        cause = f"no row names a tested {kind}: it has {examples(rows[kind].unique().sort())}, not {examples(known)}"
+        raise InputError(cause, _named(source))
+    shape, values = (len(tested), len(ontology)), rows["score"].to_numpy()[kept]
+    scores = csr_array((values, (proteins[kept], terms[kept])), shape=shape)
+    if scores.nnz < len(values):  # several ids name one pair, and their scores were added up
+        pairs = pl.DataFrame({"protein": proteins[kept], "term": terms[kept], "score": values})
+        protein, term, best = (column.to_numpy() for column in pairs.group_by("protein", "term").max())
+        scores = csr_array((best, (protein, term)), shape=shape)
+    return scores, int(np.count_nonzero(proteins >= 0) - len(values))
+
+
+def _named(source: Any) -> str:
+    return str(source) if isinstance(source, str | PathLike) else "table"
+
+
+def _named_apart(sources: list[Any]) -> dict[str, Any]:
+    """By file name where those differ, and otherwise in full."""
+    if not sources:
+        raise InputError("there are no predictions to score")
+    full = [_named(source) for source in sources]
+    numbered = [f"{name} {number}" for number, name in enumerate(full, 1)]
+    names = next(
+        names for names in ([Path(name).name for name in full], full, numbered) if len(set(names)) == len(full)
+    )
+    return dict(zip(names, sources, strict=True))
