@@ -162,7 +162,9 @@ def test_the_command_fills_a_folder_and_records_its_sources(server, folder):
 
 
 @pytest.mark.parametrize("network", ["string", "biogrid"])
-def test_a_fetched_folder_loads_as_one_species(server, folder, network):
+@pytest.mark.parametrize("annotated_as", [SPECIES, STRAIN])
+def test_a_fetched_folder_loads_as_one_species(server, folder, network, annotated_as):
+    server.replies[GAF] = packed(GAF_TEXT.replace(str(STRAIN), str(annotated_as)))
     species = mundo.read_species(mundo.fetch(SPECIES, folder, network=network))
     assert (len(species), species.network.edge_count, len(species.proteome), len(species.annotations)) == (4, 3, 4, 2)
     assert species.taxon in (SPECIES, STRAIN)

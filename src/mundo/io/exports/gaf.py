@@ -20,7 +20,7 @@ def write_gaf(selection: Selection, path: Path) -> None:
     ontology, today = selection.ontology, datetime.now(UTC)
     rows = pl.concat([_known(selection), _predicted(selection)], how="vertical_relaxed").sort(pl.all())
     subjects, terms = selection.described[rows["row"]], _terms(selection)[rows["term"]]
-    columns = {
+    columns: dict[str, pl.Expr | pl.Series | None] = {
         "db": pl.lit("mundo"),
         "id": subjects["name"],
         "symbol": subjects["symbol"].fill_null(subjects["name"]),

@@ -72,7 +72,7 @@ class Predictor:
 
     def __call__(self, genome: Genome) -> Outcome:
         name = genome.output.name
-        target = {"proteins": genome.source} if genome.source.is_file() else {"target": genome.source}
+        target: dict[str, Any] = {"proteins": genome.source} if genome.source.is_file() else {"target": genome.source}
         study = load_study(models=self.models, ontology=self.ontology, name=name, **target, **self.reading)
         run = predict_study(replace(study, readings=self.readings + study.readings), **self.predicting)
         counts, notes = run.record["proteins"], " ".join(run.record["notes"]) or None

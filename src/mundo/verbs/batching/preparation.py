@@ -13,7 +13,7 @@ from mundo.verbs.batching.genome import Predictor
 from mundo.verbs.inputs import load_study
 
 _OF_ONE_GENOME = (*ROLES, "name", "hits", "hit_columns", "orthologs")
-_STAND_IN = {"name": "a genome of the batch", "proteins": {"protein": "M"}}
+_STAND_IN: dict[str, Any] = {"name": "a genome of the batch", "proteins": {"protein": "M"}}
 """A study needs a target. With this one it is the models and their ontology, read as `predict` reads them."""
 
 
@@ -27,7 +27,7 @@ def prepare(models: Any, ontology: Any, options: dict[str, Any], *, shares_cache
     selection = {"cutoff": options.pop("cutoff", None), "by": options.pop("by", "protein")}
     formats = check_exports(options.pop("export", ()), **selection)
 
-    later = {"embedding_files": ()} | ({} if shares_cache else {"embeddings": None})
+    later: dict[str, Any] = {"embedding_files": ()} | ({} if shares_cache else {"embeddings": None})
     study = load_study(None, models, ontology, **(options | later), **_STAND_IN)
     check_taxon(study.ontology, None, **taxa)
     _ = study.ontology.ancestors  # worked out here, they travel with the ontology
