@@ -191,7 +191,8 @@ def _does_dsd_help(figures: Figures, names: tuple[str, ...], aspect: str, metric
         <= 0
     ]
     exceptions = f"; it fails for {' and '.join(dict.fromkeys(losers))}" if losers else ""
-    return f"The paper's claim that DSD improves every method holds in {len(cases) - len(losers)} of {len(cases)} comparisons{exceptions}."
+    held = f"{len(cases) - len(losers)} of {len(cases)} comparisons"
+    return f"The paper's claim that DSD improves every method holds in {held}{exceptions}."
 
 
 def _go_table(figures: Figures, name: str, experiment: Experiment) -> Iterator[str]:

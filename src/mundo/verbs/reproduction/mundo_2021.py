@@ -65,15 +65,14 @@ def reproduce(data: Path, runs: int, pairs: dict[str, Path | None]) -> Reproduct
             directions.append((list(direction.sections()), direction.findings(), direction.picture()))
     sections, findings, pictures = zip(*directions, strict=True)
 
-    shipped = [name for name, weights in pairs.items() if weights is None]
     text = [
         "## Results: Arsenescu et al. 2021",
         f"The paper's methods have {runs} run(s) of each inverted k-fold, and `{DEFAULT}`, the default, has the first "
         "fold of the first run. Each cell is our figure with all evidence / with experimental evidence alone, and then "
         "the printed one in brackets. Accuracy and F1-max are in percent, and Resnik similarity is in bits. "
         + (
-            f"For the {' and the '.join(shipped)} the default had its shipped weights, which may have seen these species."
-            if shipped
+            "The default had its shipped weights, which may have seen these species."
+            if None in pairs.values()
             else "The default's weights were trained on the other pair of species."
         ),
         "### Where the ranking holds",
