@@ -9,12 +9,12 @@ import polars as pl
 from numba import njit
 
 from mundo.core.arrays import Array
+from mundo.core.simd import aligned
 from mundo.core.threads import blocks, parallel_map
 from mundo.homology.packing import Packed
 from mundo.homology.scoring import EXPECTED_SCORES, GAP_OPENING, PAD, SCORES, UNKNOWN
 from mundo.homology.vectors import (
     LANES,
-    aligned_empty,
     larger,
     largest,
     load,
@@ -41,31 +41,39 @@ _BASE_STEP, _LOWEST_BEST, _HIGHEST_BEST = 4096, 24_000, 30_000
 def align(queries: Packed, subjects: Packed, pairs: pl.DataFrame) -> pl.DataFrame:
     """`RESULTS` for the best local alignment of each row's query and subject, with the diagonals (query position less
     subject position) from `low` to `high` in its band. Rows of one query should be together."""
-    query, subject, low, high = (
-        pairs[name].to_numpy().astype(np.int64) for name in ("query", "subject", "low", "high")
-    )
-    query_lengths, subject_lengths = queries.lengths[query], subjects.lengths[subject]
-    low, high = np.maximum(low, 1 - subject_lengths), np.minimum(high, query_lengths - 1)
+    bands = lay_bands(queries, subjects, pairs)
+
+    def run(part: slice) -> Array:
+        some = bands[part]
+        longest, rows, widest = (int(some[name].to_numpy().max()) for name in ("query_length", "rows", "width"))
+        profile, bias = np.empty((PAD, longest + 2 * widest), np.int16), np.empty(longest, np.int16)
+        cells = aligned((((some["rows"] + 1) * some["width"]).to_numpy().max(),), np.int16)
+        gaps, bases = aligned((widest + LANES,), np.int16), np.empty(rows + 1, np.int64)
+        table, results = some.to_numpy(order="c", writable=True), np.empty((len(some), len(RESULTS)), np.int32)
+        _align_all(queries.letters, subjects.letters, table, widest, profile, cells, bias, gaps, bases, results)
+        return results
+
+    parts = parallel_map(run, blocks(len(pairs), _PAIRS_A_TASK), "Aligning sequences")
+    return pl.DataFrame(np.concatenate([np.empty((0, len(RESULTS)), np.int32), *parts]), RESULTS, orient="row")
+
+
+def lay_bands(queries: Packed, subjects: Packed, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The part of each pair's band that crosses its matrix, widened to whole vectors."""
+    query_lengths, subject_lengths = queries.lengths[pairs["query"]], subjects.lengths[pairs["subject"]]
+    low = np.maximum(pairs["low"].to_numpy(), 1 - subject_lengths)
+    high = np.minimum(pairs["high"].to_numpy(), query_lengths - 1)
     widths = (high - low) // LANES * LANES + LANES
     first_rows = np.maximum(0, 1 - low - widths)
-    rows = np.minimum(subject_lengths, query_lengths - low) - first_rows
-    bands = np.column_stack(
-        [queries.starts[query], query_lengths, subjects.starts[subject] + first_rows, rows, low + first_rows, widths]
+    return pl.DataFrame(
+        {
+            "query_start": queries.starts[pairs["query"]],
+            "query_length": query_lengths,
+            "subject_start": subjects.starts[pairs["subject"]] + first_rows,
+            "rows": np.minimum(subject_lengths, query_lengths - low) - first_rows,
+            "origin": low + first_rows,
+            "width": widths,
+        }
     )
-    results = np.zeros((len(pairs), len(RESULTS)), np.int32)
-
-    def run(part: slice) -> None:
-        widest, longest = int(widths[part].max()), int(query_lengths[part].max())
-        profile = np.empty((PAD, longest + 2 * widest), np.int16)
-        cells = aligned_empty(((rows[part] + 1) * widths[part]).max(), np.int16)
-        bias, gaps = np.empty(longest, np.int16), aligned_empty(widest + LANES, np.int16)
-        bases = np.empty(rows[part].max() + 1, np.int64)
-        _align_all(
-            queries.letters, subjects.letters, bands[part], widest, profile, cells, bias, gaps, bases, results[part]
-        )
-
-    parallel_map(run, blocks(len(pairs), _PAIRS_A_TASK), "Aligning sequences")
-    return pl.DataFrame(results, schema=list(RESULTS), orient="row")
 
 
 @njit(nogil=True, error_model="numpy")
@@ -147,6 +155,19 @@ def _fill(
     return best, best_row
 
 
+@njit(nogil=True)
+def _gap_start(cells: Array, bases: Array, width: int, row: int, lane: int) -> tuple[int, int, int]:
+    """The row and lane where the gap that ends in a cell began, and its length."""
+    opened = cells[row * width + lane] + bases[row] + GAP_OPENING
+    gap = 1
+    while not (gap <= lane and cells[row * width + lane - gap] + bases[row] == opened + gap):
+        above = row - gap
+        if above > 0 and lane + gap < width and cells[above * width + lane + gap] + bases[above] == opened + gap:
+            return above, lane + gap, gap
+        gap += 1
+    return row, lane - gap, gap
+
+
 @njit(nogil=True, cache=True, error_model="numpy")
 def _align_all(
     queries: Array,
@@ -178,20 +199,8 @@ def _align_all(
             if before + profile[letter, np.uint64(margin + position)] == score:
                 identical += (letter == queries[np.uint64(query_start + position)]) & (letter < UNKNOWN)
                 score, row, columns = before, row - 1, columns + 1
-                continue
-            for gap in range(1, width):
-                score_before = score + GAP_OPENING + gap
-                if gap <= lane and cells[row * width + lane - gap] + bases[row] == score_before:
-                    lane -= gap
-                    break
-                above = row - gap
-                if (
-                    above > 0
-                    and lane + gap < width
-                    and cells[above * width + lane + gap] + bases[above] == score_before
-                ):
-                    row, lane = above, lane + gap
-                    break
-            score, columns = cells[row * width + lane] + bases[row], columns + gap
+            else:
+                row, lane, gap = _gap_start(cells, bases, width, row, lane)
+                score, columns = score + GAP_OPENING + gap, columns + gap
         results[pair, 0], results[pair, 1], results[pair, 2] = best, identical, columns
         results[pair, 3], results[pair, 4] = last_row + last_lane - row - lane, last_row - row

@@ -7,11 +7,12 @@ from numba import njit
 
 from mundo.core.arrays import Array
 from mundo.core.progress import track
+from mundo.core.simd import aligned
 from mundo.core.threads import blocks, parallel_map, thread_count
 from mundo.homology.packing import SPACING, Packed
 from mundo.homology.scoring import SCORES, UNKNOWN
-from mundo.homology.seeds import index_seeds, shapes_for
-from mundo.homology.vectors import WINDOW, aligned_empty, copy_window, identities, prefetch
+from mundo.homology.seeds import index_seeds, plan_seeds
+from mundo.homology.vectors import WINDOW, copy_window, identities, prefetch
 
 # An anchor is one integer, so that a plain sort groups anchors by pair and orders them along the query.
 # From the top: query, subject, the query's segment, score, diagonal (query position less subject position).
@@ -21,13 +22,13 @@ DIAGONAL_ZERO = 1 << DIAGONAL_BITS - 1
 
 _LEAST_IDENTITIES = 12  # in the window around a seed; chance gives about 7
 _LEAST_SCORE, _REACH = 45, 40  # without gaps, within this many letters to either side
-_CROWD = 256
+CROWD = 256
 _HALF = WINDOW // 2
 _TASKS_A_SHAPE = 16
 _LEAST_ROOM = 1 << 16
 _LOOK_AHEAD = 12
 # Close relatives share seeds all along. By identities in the window: bits that must be clear in a seed's position.
-_THINNING = np.repeat([0, 3, 15, 31], [30, 10, 10, 15])
+_THINNING = np.repeat([0, 3, 15], [30, 10, 25])
 
 
 class _Side(NamedTuple):
@@ -51,9 +52,7 @@ class _Hand(NamedTuple):
 
 def find_anchors(queries: Packed, subjects: Packed) -> Array:
     """Sorted anchors. Where both are the same object, each pair comes once, with the earlier sequence as query."""
-    sizes = len(queries.letters), len(subjects.letters)
-    bucket_bits = max(sizes).bit_length() - 3
-    shapes = shapes_for(*sizes)
+    shapes, bucket_bits = plan_seeds(len(queries.letters), len(subjects.letters))
     proteomes = [queries] if queries is subjects else [queries, subjects]
     parallel_map(lambda packed: (packed.masked, packed.owners), proteomes)
 
@@ -83,7 +82,7 @@ def _anchors_in(queries: _Side, subjects: _Side, buckets: slice) -> Array:
     sizes = [np.diff(side.bounds[buckets.start : buckets.stop + 1]) for side in (queries, subjects)]
     anchors = np.empty(max(int(sizes[0].sum() + sizes[1].sum()), _LEAST_ROOM), np.int64)
     fullest = int(sizes[1].max())
-    hand = _Hand(aligned_empty(fullest * WINDOW, np.uint8), np.empty(fullest, np.int64), np.empty(fullest, np.int64))
+    hand = _Hand(aligned((fullest, WINDOW), np.uint8), np.empty(fullest, np.int64), np.empty(fullest, np.int64))
     skipped = 0
     while True:
         count = _match(queries, subjects, queries is subjects, buckets.start, buckets.stop, skipped, hand, anchors)
@@ -103,7 +102,7 @@ def _match(
         query_first, query_last = np.int64(queries.bounds[bucket]), np.int64(queries.bounds[bucket + 1])
         subject_first, subject_last = np.int64(subjects.bounds[bucket]), np.int64(subjects.bounds[bucket + 1])
         # A crowded bucket is dealt into hands, and only seeds of the same hand meet, so that work stays linear.
-        hands = (min(query_last - query_first, subject_last - subject_first) + _CROWD - 1) // _CROWD
+        hands = (min(query_last - query_first, subject_last - subject_first) + CROWD - 1) // CROWD
         for dealt in range(hands):
             held, entry = 0, subject_first + dealt
             while entry < subject_last:

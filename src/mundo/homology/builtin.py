@@ -28,8 +28,7 @@ _CHANCE_ESTIMATE, _YEAST_LETTERS, _UNGAPPED_LAMBDA = 54, 3e6, 0.318
 
 def search(queries: pl.Series, subjects: pl.Series | None) -> Hits:
     """Hits between sequences, which are numbered in their order. With no subjects, among the queries."""
-    pairs = _shortlist(queries, subjects).sort("query", "subject")
-    pairs = pairs.with_columns(pl.col("low") - _BAND_MARGIN, pl.col("high") + _BAND_MARGIN)
+    pairs = shortlist(queries, subjects)
     ours = Packed.of(queries)
     theirs = ours if subjects is None else Packed.of(subjects)
     aligned = align(ours, theirs, pairs)
@@ -51,8 +50,8 @@ def search(queries: pl.Series, subjects: pl.Series | None) -> Hits:
     return Hits.of(_best(rows, HITS_A_QUERY, HITS_A_SUBJECT))
 
 
-def _shortlist(queries: pl.Series, subjects: pl.Series | None) -> pl.DataFrame:
-    """The chains worth aligning. Among the queries alone, each pair comes once."""
+def shortlist(queries: pl.Series, subjects: pl.Series | None) -> pl.DataFrame:
+    """The pairs worth aligning, by query, with their bands. Among the queries alone, each pair comes once."""
     letters = (queries if subjects is None else subjects).str.len_bytes().cast(pl.Int64).sum()
     least_estimate = round(_CHANCE_ESTIMATE + log(letters / _YEAST_LETTERS) / _UNGAPPED_LAMBDA)
     kept: list[pl.DataFrame] = []
@@ -71,7 +70,8 @@ def _shortlist(queries: pl.Series, subjects: pl.Series | None) -> pl.DataFrame:
                 promising = _ranks(chains["query"]) < _SHORTLIST_A_QUERY
                 promising |= _ranks(chains["subject"]) < _SHORTLIST_A_SUBJECT
             kept = [chains.filter(promising)]
-    return kept[0] if subjects is None else _best(kept[0], _SHORTLIST_A_QUERY, _SHORTLIST_A_SUBJECT)
+    pairs = kept[0] if subjects is None else _best(kept[0], _SHORTLIST_A_QUERY, _SHORTLIST_A_SUBJECT)
+    return pairs.sort("query", "subject").with_columns(pl.col("low") - _BAND_MARGIN, pl.col("high") + _BAND_MARGIN)
 
 
 def _blocks(sequences: pl.Series) -> Iterator[tuple[int, Packed]]:

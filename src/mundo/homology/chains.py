@@ -16,21 +16,21 @@ from mundo.homology.anchors import (
     SEQUENCE_BITS,
 )
 
-COLUMNS = ("query", "subject", "estimate", "low", "high")
-WIDEST_DRIFT = 1900
+_COLUMNS = ("query", "subject", "estimate", "low", "high")
 
 _PAIR_SHIFT = SEGMENT_BITS + SCORE_BITS + DIAGONAL_BITS
 _ANCHORS_A_SEGMENT = 4
-_LOOK_BACK = 16
-_CHANCE_SCORE = 30
+_LOOK_BACK = 128  # anchors: enough to bridge the widest drift, even where repeats fill it
+_CHANCE_SCORE = 30  # what an anchor would score anyway, and so does not add to a chain
+_WIDEST_DRIFT = 1900  # in diagonals, which bounds the memory of an alignment
 
 
 def best_chains(anchors: Array, least_estimate: int) -> pl.DataFrame:
     """Each pair's best chain of anchors: its estimated score, and its lowest and highest diagonal."""
-    chains = np.empty((len(anchors), len(COLUMNS)), np.int32)
+    chains = np.empty((len(anchors), len(_COLUMNS)), np.int32)
     links = np.empty((_ANCHORS_A_SEGMENT << SEGMENT_BITS, 5), np.int64)
     count = _chain(anchors, least_estimate, links, chains)
-    return pl.DataFrame({name: chains[:count, column].copy() for column, name in enumerate(COLUMNS)})
+    return pl.DataFrame({name: chains[:count, column].copy() for column, name in enumerate(_COLUMNS)})
 
 
 @njit(nogil=True, cache=True, error_model="numpy")
@@ -61,7 +61,7 @@ def _chain(anchors: Array, least_estimate: int, links: Array, chains: Array) -> 
                 joined = links[link, 2] + score - _CHANCE_SCORE - abs(drift) // 2
                 joined_low, joined_high = min(links[link, 3], diagonal), max(links[link, 4], diagonal)
                 in_order = drift < (links[link, 0] - segment) * SEGMENT_UNIT
-                if joined > total and in_order and joined_high - joined_low <= WIDEST_DRIFT:
+                if joined > total and in_order and joined_high - joined_low <= _WIDEST_DRIFT:
                     total, low, high = joined, joined_low, joined_high
             links[linked, 0], links[linked, 1] = segment, diagonal
             links[linked, 2], links[linked, 3], links[linked, 4] = total, low, high

@@ -17,6 +17,7 @@ from mundo.io.matching import locate
 MOST_VALUES = 200_000_000
 """In one data set: titin's residues by the 5,120 dimensions of the largest ESM-2."""
 MOST_DIMENSIONS = 16_384
+_LARGEST = np.float64(1e30)  # leaves room for sums in float32
 
 
 def read_embeddings(species: tuple[Species, ...], paths: list[Path]) -> tuple[Array, ...]:
@@ -78,8 +79,8 @@ def _vector(file: h5py.File, name: str, path: Path) -> Array:
     if data.size > MOST_VALUES or data.shape[-1] > MOST_DIMENSIONS:
         raise InputError(f"{name} has the shape {data.shape}, too large for an embedding", path)
     values = np.atleast_2d(data[()])
-    if not np.isfinite(values).all():
-        raise InputError(f"{name} has a value that is not a finite number", path)
+    if not (np.abs(values) <= _LARGEST).all():  # false for NaN too
+        raise InputError(f"{name} has a value that is huge, or not a finite number", path)
     return values.mean(axis=0, dtype=np.float32)
 
 

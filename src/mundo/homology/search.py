@@ -35,7 +35,7 @@ def find_hits(queries: Proteome, subjects: Proteome | None = None, aligner: str 
         return {column: hits[column] for column in HIT_SCHEMA}
 
     program = diamond.version() if aligner == "diamond" else aligner
-    return Hits(pl.DataFrame(cached("hits-2", (program, *sequences), search), schema=HIT_SCHEMA))
+    return Hits(pl.DataFrame(cached("hits-3", (program, *sequences), search), schema=HIT_SCHEMA))
 
 
 def _check_lengths(proteome: Proteome) -> None:

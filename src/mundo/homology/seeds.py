@@ -29,9 +29,10 @@ class SeedIndex(NamedTuple):
     """The middle of each seed."""
 
 
-def shapes_for(query_letters: int, subject_letters: int) -> tuple[str, ...]:
-    """Seed shapes: a 1 is a place where the kinds of two letters must agree."""
-    return _HEAVY_SHAPES if query_letters * subject_letters > _LARGE else _LIGHT_SHAPES
+def plan_seeds(query_letters: int, subject_letters: int) -> tuple[tuple[str, ...], int]:
+    """Seed shapes, in which a 1 is a place where the kinds of two letters must agree, and the bits of their hash."""
+    shapes = _HEAVY_SHAPES if query_letters * subject_letters > _LARGE else _LIGHT_SHAPES
+    return shapes, max(query_letters, subject_letters).bit_length() - 3
 
 
 def index_seeds(letters: Array, shape: str, bucket_bits: int) -> SeedIndex:

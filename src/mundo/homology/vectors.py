@@ -1,49 +1,23 @@
-"""Vector operations for the search's kernels.
-
-They are generic LLVM IR, which becomes AVX-512, AVX2, SSE or NEON instructions on the processor that compiles it.
-`Lanes` is 32 int16 values. Arrays must be contiguous, and no bound is checked.
-"""
+"""Vector operations for the search's kernels, on 32 int16 lanes. Arrays must be contiguous; no bound is checked."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic
 
-from mundo.core.arrays import Array
+from mundo.core.simd import Vector, emit_call, emit_prefetch, emit_spread
 
 LANES = 32
 WINDOW = 64
 """The letters that `identities` compares."""
 
-_CACHE_LINE = 64
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _VECTOR = ir.VectorType(_I16, LANES)
 _LETTERS = ir.VectorType(_I8, WINDOW)
-
-
-class Lanes(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Lanes")
-
-
-@register_model(Lanes)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Lanes) -> None:
-        super().__init__(manager, kind, _VECTOR)
-
-
-_lanes = Lanes()
-
-
-def aligned_empty(count: int, dtype: type) -> Array:
-    """An array that starts on a cache line, so that no vector in it lies across two."""
-    room = np.empty(count * np.dtype(dtype).itemsize + _CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % _CACHE_LINE
-    return room[start : start - _CACHE_LINE].view(dtype)
+_lanes = Vector(types.int16, LANES)
 
 
 def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -69,11 +43,6 @@ def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
     return define
 
 
-def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
-    kind = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-
 def _address(builder: Any, array: Any, at: Any, kind: Any) -> Any:
     return builder.bitcast(builder.gep(array, [at]), kind.as_pointer())
 
@@ -83,12 +52,11 @@ def _shuffle(builder: Any, first: Any, second: Any, order: Sequence[int]) -> Any
 
 
 def _spread(builder: Any, value: Any, kind: Any) -> Any:
-    first = builder.insert_element(kind(None), builder.trunc(value, kind.element), _I32(0))
-    return _shuffle(builder, first, first, [0] * kind.count)
+    return emit_spread(builder, builder.trunc(value, kind.element), kind.count)
 
 
 def _larger(builder: Any, first: Any, second: Any) -> Any:
-    return _call(builder, f"llvm.smax.v{LANES}i16", _VECTOR, first, second)
+    return emit_call(builder, f"llvm.smax.v{LANES}i16", _VECTOR, first, second)
 
 
 @_operation(_lanes)
@@ -119,7 +87,7 @@ def minus(builder: Any, first: Any, second: Any) -> Any:
 @_operation(_lanes)
 def reduced(builder: Any, lanes: Any, amount: Any) -> Any:
     """Lanes that are not negative, less `amount`, stopping at zero."""
-    return _call(builder, f"llvm.usub.sat.v{LANES}i16", _VECTOR, lanes, _spread(builder, amount, _VECTOR))
+    return emit_call(builder, f"llvm.usub.sat.v{LANES}i16", _VECTOR, lanes, _spread(builder, amount, _VECTOR))
 
 
 @_operation(_lanes)
@@ -129,7 +97,7 @@ def larger(builder: Any, first: Any, second: Any) -> Any:
 
 @_operation(types.int64)
 def largest(builder: Any, lanes: Any) -> Any:
-    return builder.sext(_call(builder, f"llvm.vector.reduce.smax.v{LANES}i16", _I16, lanes), _I64)
+    return builder.sext(emit_call(builder, f"llvm.vector.reduce.smax.v{LANES}i16", _I16, lanes), _I64)
 
 
 @_operation(_lanes)
@@ -171,7 +139,4 @@ def identities(builder: Any, first: Any, first_at: Any, second: Any, second_at: 
 
 @_operation(types.void)
 def prefetch(builder: Any, array: Any, at: Any) -> None:
-    for_reading, keep_close, is_data = _I32(0), _I32(3), _I32(1)
-    _call(
-        builder, "llvm.prefetch.p0", ir.VoidType(), _address(builder, array, at, _I8), for_reading, keep_close, is_data
-    )
+    emit_prefetch(builder, builder.gep(array, [at]))

@@ -1,0 +1,27 @@
+"""Random protein sequences, and relatives of them."""
+
+import numpy as np
+import polars as pl
+from toy import RESIDUES
+
+from mundo.core.proteome import Proteome
+
+
+def random_sequence(rng, length):
+    return "".join(rng.choice(RESIDUES, length))
+
+
+def relative(rng, sequence, changed, gaps=0):
+    """With a share of the residues drawn anew, and some short insertions and deletions."""
+    residues = np.array(list(sequence))
+    sequence = "".join(np.where(rng.random(len(residues)) < changed, rng.choice(RESIDUES, len(residues)), residues))
+    for _ in range(gaps):
+        at, length = rng.integers(len(sequence)), rng.integers(1, 9)
+        rest = random_sequence(rng, length) + sequence[at:] if rng.random() < 0.5 else sequence[at + length :]
+        sequence = sequence[:at] + rest or "M"
+    return sequence
+
+
+def proteome(sequences):
+    """Each sequence keeps its position."""
+    return Proteome.of(pl.Series([f"p{number:06}" for number in range(len(sequences))]), pl.Series(sequences))
