@@ -1,39 +1,49 @@
-"""The MUNK co-embedding in closed form."""
+"""The MUNK co-embedding of two networks, in closed form."""
 
 import numpy as np
-from scipy.linalg import solve
 
 from mundo.core.arrays import Array
 from mundo.core.network import Network
 from mundo.core.relations import Ranking
-from mundo.diffusion.nearest import smallest
+from mundo.core.threads import blocks, parallel_map, serial_blas
+from mundo.diffusion.ranking import rank_rows, unranked
 from mundo.io.cache import cached
 
-
-def _columns(network: Network, landmarks: Array, kernel: str) -> Array:
-    from scipy.sparse.csgraph import connected_components
-
-    adjacency = network.adjacency.astype(np.float32).toarray()
-    degrees, identity = adjacency.sum(1), np.eye(len(network), dtype=np.float32)
-    if kernel == "munk":
-        matrix = identity + np.float32(0.05) * (np.diag(degrees) - adjacency)
-    else:
-        component = connected_components(network.adjacency, directed=False)[1]
-        q = np.sqrt(degrees / np.bincount(component, degrees)[component]).astype(np.float32)
-        matrix = identity - adjacency / np.sqrt(np.outer(degrees, degrees))
-        matrix += np.outer(q, q) * (component[:, None] == component)
-    return solve(matrix, identity[:, landmarks], assume_a="pos")
+_ROWS = 256
 
 
 def closest(
     target: Network, model: Network, target_landmarks: Array, model_landmarks: Array, depth: int, kernel: str
 ) -> Ranking:
-    def rank() -> dict[str, Array]:
-        if not len(target_landmarks):
-            return smallest(np.zeros((len(target), 0)), depth)
-        near, far = _columns(target, target_landmarks, kernel), _columns(model, model_landmarks, kernel)
-        return smallest(-(near @ solve(far[model_landmarks], far.T)), depth)
+    """Each target protein's `depth` most similar model proteins, by S = K₁[:, L] K₁[L, L]⁻¹ K₂[L, :].
 
-    ingredients = target.adjacency, model.adjacency, target_landmarks, model_landmarks, depth, kernel
-    found = cached("munk-0", ingredients, rank)
+    Landmarks are one-to-one pairs of positions in the two networks. Proteins that no landmark joins have no
+    similarity, and are left out.
+    """
+    if not len(target_landmarks) or not depth:
+        return Ranking(*unranked(len(target), depth))
+
+    def rank() -> dict[str, Array]:
+        from mundo.diffusion.kernels import diffusion_state, regularised_laplacian
+
+        # The diffusion-state kernel's large entries cancel in S. MUNK's do not, and float32 is twice as fast.
+        columns, dtype = {"munk": (regularised_laplacian, "f4"), "diffusion-state": (diffusion_state, "f8")}[kernel]
+        near, far = columns(target.adjacency, target_landmarks), columns(model.adjacency, model_landmarks)
+        with serial_blas():
+            opposite, far = (
+                -np.linalg.inv(far[model_landmarks].astype(float)).astype(dtype),
+                far.astype(dtype, copy=False),
+            )
+
+        def rank_block(rows: slice) -> tuple[Array, Array]:
+            negated = near[rows].astype(dtype) @ opposite.T @ far.T
+            np.copyto(negated, np.inf, where=negated == 0)
+            return rank_rows(negated, depth)
+
+        ranked = parallel_map(rank_block, blocks(len(target), _ROWS), "Co-embedding the networks")
+        return dict(zip(("neighbours", "distances"), map(np.concatenate, zip(*ranked, strict=True)), strict=True))
+
+    found = cached(
+        "munk-1", (target.adjacency, model.adjacency, target_landmarks, model_landmarks, depth, kernel), rank
+    )
     return Ranking(found["neighbours"], found["distances"])

@@ -1,26 +1,50 @@
 """Each protein's nearest others by diffusion state distance."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from mundo.core.arrays import Array
 from mundo.core.network import Network
 from mundo.core.relations import Ranking
-from mundo.diffusion.distances import all_pairs
+from mundo.diffusion.components import SMALL, components, small_stacks, within
+from mundo.diffusion.limits import MOST_EXACT, check_steps
+from mundo.diffusion.ranking import rank_rows, unranked
 from mundo.io.cache import cached
 
 
-def smallest(values: Array, depth: int) -> dict[str, Array]:
-    values = np.pad(values, ((0, 0), (0, max(0, depth - values.shape[1]))), constant_values=np.inf)
-    order = np.argsort(values, axis=1, kind="stable")[:, :depth]
-    distances = np.take_along_axis(values, order, 1).astype(np.float32)
-    return {"neighbours": np.where(np.isinf(distances), -1, order).astype(np.int32), "distances": distances}
+def nearest(network: Network, depth: int, steps: int | None = None, *, approximate: bool = False) -> Ranking:
+    """The `depth` nearest in each protein's component, in the limit or after some `steps`.
+
+    Components of more than `MOST_EXACT` proteins are ranked approximately, as are smaller ones on request.
+    """
+    check_steps(steps)
+    if not len(network) or not depth:
+        return Ranking(*unranked(len(network), depth))
+    ingredients = network.adjacency, depth, steps, approximate
+    found = cached("nearest-1", ingredients, lambda: _rank(*ingredients))
+    return Ranking(found["neighbours"], found["distances"], bool(found["exact"]))
 
 
-def nearest(network: Network, depth: int, steps: int | None = None) -> Ranking:
-    def rank() -> dict[str, Array]:
-        distances = all_pairs(network, steps)
-        np.fill_diagonal(distances, np.inf)
-        return smallest(distances, depth)
+def _rank(adjacency: csr_array, depth: int, steps: int | None, approximate: bool) -> dict[str, Array]:
+    # Imported here because the kernels take a while to load, and a cached ranking needs none.
+    from mundo.diffusion.search import search
+    from mundo.diffusion.states import small_distances
 
-    found = cached("nearest-0", (network.adjacency, depth, steps), rank)
-    return Ranking(found["neighbours"], found["distances"])
+    neighbours, distances = unranked(adjacency.shape[0], depth)
+    degrees, exact = adjacency.sum(1), True
+    for alike in components(adjacency):
+        size = alike.shape[1]
+        reach = min(depth, size - 1)
+        if size <= SMALL:
+            for members, stack in small_stacks(adjacency, alike):
+                apart = small_distances(stack, steps) + np.diag(np.full(size, np.inf))
+                places, distances[members.ravel(), :reach] = rank_rows(apart.reshape(-1, size), reach)
+                neighbours[members.ravel(), :reach] = np.take_along_axis(members.repeat(size, 0), places, 1)
+            continue
+        sampled = approximate or size > MOST_EXACT
+        exact &= not sampled
+        for component in alike:
+            members = component[np.argsort(-degrees[component], kind="stable")]
+            inner = within(adjacency, members)
+            neighbours[members, :reach], distances[members, :reach] = search(inner, members, reach, steps, sampled)
+    return {"neighbours": neighbours, "distances": distances, "exact": np.array(exact)}

@@ -1,0 +1,32 @@
+"""`mundo munk`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mundo.cli.inputs import study_options
+from mundo.cli.running import computing
+from mundo.methods.parameters import KERNELS
+
+
+@click.command()
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path, dir_okay=False), help="A .tsv file.")
+@click.option("--top", default=20, show_default=True, metavar="K", help="Model proteins to list for each protein.")
+@click.option("--kernel", type=click.Choice(KERNELS), default="munk", show_default=True, help="The graph kernel.")
+@click.option("--coverage", type=float, help="Least query coverage of a landmark, from 0 to 1.  [default: automatic]")
+@click.option("--identity", type=float, help="Least identity of a landmark, from 0 to 1.  [default: automatic]")
+@study_options
+@computing
+def command(output: Path, inputs: dict[str, Any], **options: Any) -> None:
+    """List each protein's closest model proteins.
+
+    Closeness is by MUNK, which embeds the two species' networks in one space through pairs of homologs.
+    """
+    from mundo.io.distances import check_output
+    from mundo.verbs.munk import munk
+
+    check_output(output, None, nearest=True)
+    result = munk(**options, **inputs)
+    result.write(output)
+    click.echo(f"{result.summary()}\nWrote {output}")
