@@ -40,22 +40,50 @@ _VALUES: dict[str, Any] = {
 
 
 def save_run(predictions: Predictions, path: Path) -> None:
-    with zipfile.ZipFile(path, "w") as archive:
-        tree = _Writer(archive).encode(predictions)
-        archive.writestr(zipfile.ZipInfo(_INDEX), json.dumps({"version": FORMAT_VERSION, "predictions": tree}))
+    _write(predictions, path)
+
+
+def run_file(path: Path) -> Path:
+    """The saved run in a folder of results, or `path` itself if it is a file."""
+    if path.is_dir() and not (path / FILE_NAME).is_file():
+        raise InputError(f"holds no {FILE_NAME}; give a folder that mundo predict wrote", path)
+    if not path.exists():
+        raise InputError("there is no such folder; give one that mundo predict wrote", path)
+    return path / FILE_NAME if path.is_dir() else path
 
 
 def load_run(path: Path) -> Predictions:
     try:
-        with zipfile.ZipFile(path) as archive:
-            index = json.loads(archive.read(_INDEX))
-            if index["version"] > FORMAT_VERSION:
-                raise InputError(f"has format version {index['version']}, which needs a newer release of mundo", path)
-            return _Reader(archive).decode(index["predictions"])
+        return _read(path)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
     except (zipfile.BadZipFile, EOFError, KeyError, NotImplementedError, RuntimeError, TypeError, ValueError) as error:
         raise InputError("is damaged, or is not a run that mundo saved; predict again", path) from error
+
+
+def to_bytes(value: Any) -> bytes:
+    """Any part of a run, such as a species, or a tuple of parts, in the same format."""
+    _write(value, content := io.BytesIO())
+    return content.getvalue()
+
+
+def from_bytes(content: bytes) -> Any:
+    return _read(io.BytesIO(content))
+
+
+def _write(value: Any, file: Path | io.BytesIO) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        tree = _Writer(archive).encode(value)
+        archive.writestr(zipfile.ZipInfo(_INDEX), json.dumps({"version": FORMAT_VERSION, "value": tree}))
+
+
+def _read(file: Path | io.BytesIO) -> Any:
+    with zipfile.ZipFile(file) as archive:
+        index = json.loads(archive.read(_INDEX))
+        if index["version"] > FORMAT_VERSION:
+            cause = f"has format version {index['version']}, which needs a newer release of mundo"
+            raise InputError(cause, file if isinstance(file, Path) else None)
+        return _Reader(archive).decode(index["value"])
 
 
 def plain(value: Any) -> Any:
@@ -111,7 +139,7 @@ class _Writer:
 
     def store(self, table: pl.DataFrame) -> str:
         name, content = f"{len(self.archive.filelist)}.arrow", io.BytesIO()
-        table.write_ipc(content, compression="lz4")
+        table.rechunk().write_ipc(content, compression="lz4", compat_level=pl.CompatLevel.oldest())
         self.archive.writestr(zipfile.ZipInfo(name), content.getbuffer())
         return name
 

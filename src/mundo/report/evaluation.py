@@ -13,6 +13,7 @@ _METRICS = {
     "fmax": ("Fmax", "The best balance of precision and recall, with all terms counting alike."),
     "accuracy": ("Top-1 accuracy", "The share of proteins whose top term is right."),
     "smin": ("Smin", "The information missed and the information wrongly given, in bits. Lower is better."),
+    "f1": ("Top-3 F1", "The balance of precision and recall over each protein's three top terms."),
     "coverage": ("Coverage", "The share of proteins that get any term."),
 }
 _LOWER_IS_BETTER = ("smin",)
@@ -28,7 +29,7 @@ def evaluation_report(metrics: pl.DataFrame, curves: pl.DataFrame, record: dict[
     headline = next(iter(names), None)
 
     merit = pl.col("mean") * pl.when(pl.col("metric").is_in(_LOWER_IS_BETTER)).then(-1).otherwise(1)
-    leads = (merit == merit.max()) & (merit > merit.min())
+    leads = (merit == merit.max()) & (merit > merit.min()) & (pl.col("metric") != "proteins")
     tables: dict[str, dict[str, dict[str, Any]]] = {}
     for row in metrics.with_columns(best=leads.over("aspect", "metric")).iter_rows(named=True):
         tables.setdefault(row["aspect"], {}).setdefault(row["method"], {})[row["metric"]] = row

@@ -29,7 +29,7 @@ class Explanation:
     protein: dict[str, Any]
     """Its row of proteins.tsv."""
     terms: pl.DataFrame
-    """Rows as in predictions.tsv, and `best` for the few that say the most. An unscored term has a null score."""
+    """Rows as in predictions.tsv; `confident` if at the recommended cut-off, and `best` for the few that say most."""
     effects: pl.DataFrame
     """Columns term, evidence, effect: the score minus the score without that evidence."""
     voters: pl.DataFrame
@@ -107,21 +107,27 @@ def _voter_cells(voter: dict[str, Any]) -> tuple[str, str, str, str, str, str]:
     )
 
 
+def listed_terms(findings: Findings, protein: int) -> pl.DataFrame:
+    """A protein's rows of predictions.tsv, with the findings' marks and `best`."""
+    rows = best_first(findings.rows_of(slice(protein, protein + 1)))
+    best = rows["term"].is_in(best_rows(rows)["term"].implode())
+    return findings.named(rows).with_columns(rows["confident"], rows["worth"], best=best)
+
+
 def explain(findings: Findings, protein: int, *, term: int | None = None) -> Explanation:
     """Of one term, or of all the protein's rows in predictions.tsv."""
     predictions = findings.predictions
-    rows = best_first(findings.rows_of(slice(protein, protein + 1)))
-    about = protein_table(predictions, rows).row(protein, named=True)
-    if term is None:
-        best = rows["term"].is_in(best_rows(rows)["term"].implode())
-    else:
-        rows, best = findings.row_of(protein, term), pl.Series([True])
-    terms = rows["term"].to_numpy()
+    listed = listed_terms(findings, protein)
+    about = protein_table(predictions, findings.rows_of(slice(protein, protein + 1))).row(protein, named=True)
+    if term is not None:
+        row = findings.row_for(protein, term)
+        listed = findings.named(row).with_columns(row["confident"], best=True)
+    terms = predictions.ontology.terms.search_sorted(listed["term"]).to_numpy()
     around = Surroundings(predictions, protein)
     voters = [_votes(around, source, terms) for source in predictions.scores.voters]
     return Explanation(
         about,
-        findings.named(rows).drop("protein").with_columns(best=best),
+        listed.select(pl.exclude("protein", "worth")),
         _effects(predictions, protein, terms),
         pl.concat([_VOTER_SCHEMA.to_frame(), *voters]),
         score_meaning(predictions),

@@ -6,14 +6,13 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from mundo.core.annotations import Labels
 from mundo.core.arrays import Array, row_of_each_entry, with_data
 from mundo.core.predictions import Predictions
 from mundo.core.threads import blocks, parallel_map
 from mundo.report.cutoffs import recommended_cutoffs
 
-LOWEST_PROBABILITY = 0.05
-LOWEST_SHARE = 0.01
+LOWEST_SCORE = 0.05
+"""Weaker rows are left out, but for a protein's best in each aspect."""
 BEST_AN_ASPECT = 3
 KNOWN = ("no", "electronic", "experimental")
 _NO_VOTES, _NOT_WORKED_OUT = "term frequency", "too weak to tell"
@@ -21,7 +20,7 @@ _BLOCK = 2048
 
 
 class Findings:
-    """Rows of protein, term, aspect, score, known and evidence, all as numbers, and three marks.
+    """Rows of protein, term, aspect, score, known and evidence, all as numbers, and two marks.
 
     `score` is in thousandths, so that terms are compared as they are shown. `confident` rows reach the recommended
     cut-off. `worth` ranks a protein's terms by how much they say, and is 0 for one that a better row makes needless.
@@ -31,7 +30,7 @@ class Findings:
         self.predictions = predictions
         scores = predictions.scores
         self.cutoffs = recommended_cutoffs(predictions)
-        self.lowest_score = LOWEST_PROBABILITY if scores.calibrated else LOWEST_SHARE
+        self._cutoffs = thousandths([cutoff.score for cutoff in self.cutoffs])
         kinds = list(scores.effects or dict.fromkeys(source.name for source in scores.voters))
         self._kinds = kinds or [str(predictions.record.get("method", "the method"))]
         self.evidence = pl.Series("evidence", [*self._kinds, _NO_VOTES, _NOT_WORKED_OUT])
@@ -59,47 +58,53 @@ class Findings:
         groups = owners * len(ontology.aspects) + ontology.aspect_of[terms]
         top = np.zeros((proteins.stop - proteins.start) * len(ontology.aspects), scores.dtype)
         np.maximum.at(top, groups, scores)
-        kept = np.flatnonzero(scores >= top.clip(1, thousandths(self.lowest_score))[groups])
+        kept = np.flatnonzero(scores >= top.clip(1, thousandths(LOWEST_SCORE))[groups])
         below = _best_below(ontology.parents, owners[kept], terms[kept], scores[kept])
         specific = scores[kept] > below
         kept, below = kept[specific], below[specific]
-        owners, terms, scores = owners[kept], terms[kept], scores[kept]
+        terms, scores = terms[kept], scores[kept]
 
-        aspects, known = ontology.aspect_of[terms], self.predictions.labels[0]
-        cutoffs = thousandths([cutoff.score for cutoff in self.cutoffs])[aspects]
-        confident = scores >= cutoffs
         # The tips of what is confident say the most. Where nothing is, the best of the rest stand in.
-        candidate = np.where(top[groups[kept]] >= cutoffs, confident & (below < cutoffs), True)
-        return pl.DataFrame(
-            {
-                "protein": (owners + proteins.start).astype(np.int32),
-                "term": terms.astype(np.int32),
-                "aspect": aspects,
-                "score": scores,
-                "known": known_how(known, owners + proteins.start, terms),
-                "evidence": self._chief_evidence(proteins, first + kept, owners).astype(np.int8),
-                "confident": confident,
-                "worth": (candidate * scores * self._rarity[terms]).astype(np.float32),
-            }
-        )
+        cutoffs = self._cutoffs[ontology.aspect_of[terms]]
+        candidate = (top[groups[kept]] < cutoffs) | (scores >= cutoffs) & (below < cutoffs)
+        worth = (candidate * scores * self._rarity[terms]).astype(np.float32)
+        return self._rows_at(first + kept, proteins.start + owners[kept]).with_columns(worth=worth)
 
-    def row_of(self, protein: int, term: int) -> pl.DataFrame:
-        """The row of any term, however general or weak. Without a score it has no evidence either."""
-        matrix, known = self.predictions.scores.matrix, self.predictions.labels[0]
+    def rows_for_term(self, term: int) -> pl.DataFrame:
+        """Of every protein that has a score for the term, however general or weak; best first."""
+        matrix = self.predictions.scores.matrix
+        entries = np.flatnonzero(matrix.indices == term)
+        return best_first(self._rows_at(entries, matrix.indptr.searchsorted(entries, "right") - 1))
+
+    def row_for(self, protein: int, term: int) -> pl.DataFrame:
+        """Of any one pair. If it has no score, it has no evidence either."""
+        matrix = self.predictions.scores.matrix
         first, last = matrix.indptr[protein : protein + 2]
-        entry = first + np.flatnonzero(matrix.indices[first:last] == term)
-        evidence = self._chief_evidence(slice(protein, protein + 1), entry, np.zeros(len(entry), int))
-        row = {
-            "protein": protein,
-            "term": term,
-            "aspect": self.predictions.ontology.aspect_of[term],
-            "score": thousandths(matrix.data[entry])[0] if len(entry) else None,
-            "known": known_how(known, np.array([protein]), np.array([term]))[0],
-            "evidence": int(evidence[0]) if len(entry) else None,
-        }
-        return pl.DataFrame([row], schema=dict.fromkeys(row, pl.Int32))
+        entries = first + np.flatnonzero(matrix.indices[first:last] == term)
+        rows = self._rows_at(entries, np.full(len(entries), protein))
+        if len(rows):
+            return rows
+        return rows.clear(1).with_columns(**self._pairs(np.array([protein]), np.array([term])), confident=False)
 
-    def _chief_evidence(self, proteins: slice, entries: Array, owners: Array) -> Array:
+    def _rows_at(self, entries: Array, proteins: Array) -> pl.DataFrame:
+        """Of stored entries of the matrix, given with their proteins."""
+        matrix = self.predictions.scores.matrix
+        pairs, scores = self._pairs(proteins, matrix.indices[entries]), thousandths(matrix.data[entries])
+        evidence = self._chief_evidence(entries, proteins).astype(np.int8)
+        confident = scores >= self._cutoffs[pairs["aspect"]]
+        return pl.DataFrame(pairs | {"score": scores, "evidence": evidence, "confident": confident})
+
+    def _pairs(self, proteins: Array, terms: Array) -> dict[str, Array]:
+        known = self.predictions.labels[0]
+        experimental, electronic = (_entries(kind, proteins, terms) for kind in (known.experimental, known.electronic))
+        return {
+            "protein": proteins.astype(np.int32),
+            "term": terms.astype(np.int32),
+            "aspect": self.predictions.ontology.aspect_of[terms],
+            "known": np.maximum(2 * experimental, electronic).astype(np.int8),
+        }
+
+    def _chief_evidence(self, entries: Array, proteins: Array) -> Array:
         """The kind that raised each score most or, for a method that is a plain vote, gave it the most weight."""
         scores = self.predictions.scores
         if not scores.effects and len(self._kinds) == 1:
@@ -108,7 +113,8 @@ class Findings:
         for kind, effect in enumerate(scores.effects.values()):
             support[kind] = effect[entries]
         for source in () if scores.effects else scores.voters:
-            votes = source.weights[proteins] @ self.predictions.labels[source.species].either
+            distinct, owners = np.unique(proteins, return_inverse=True)
+            votes = source.weights[distinct] @ self.predictions.labels[source.species].either
             votes.sort_indices()
             support[self._kinds.index(source.name)] += _entries(votes, owners, scores.matrix.indices[entries])
         most = support.max(axis=0)
@@ -150,12 +156,6 @@ def best_rows(rows: pl.DataFrame) -> pl.DataFrame:
 def best_first(rows: pl.DataFrame) -> pl.DataFrame:
     """By score, and otherwise in the order that they had."""
     return rows[np.argsort(-rows["score"].to_numpy(), kind="stable")]
-
-
-def known_how(labels: Labels, proteins: Array, terms: Array) -> Array:
-    """For each pair, its position in `KNOWN`."""
-    experimental, electronic = (_entries(kind, proteins, terms) for kind in (labels.experimental, labels.electronic))
-    return np.maximum(2 * experimental, electronic).astype(np.int8)
 
 
 def thousandths(scores: Array | list[float] | float) -> Array:

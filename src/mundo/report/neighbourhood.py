@@ -32,7 +32,7 @@ Member = tuple[int, int]
 
 
 def neighbourhood(predictions: Predictions, protein: int, term: int | None = None) -> dict[str, list[dict[str, Any]]]:
-    """Nodes with their places, and edges of the kinds "interaction" and "homology". Nodes that lack `term` are hollow."""
+    """Nodes with their places, hollow if they lack `term`, and edges of the kinds "interaction" and "homology"."""
     around = Surroundings(predictions, protein)
     near = _near(around)
     own = _homologs(predictions, protein, _HOMOLOGS)

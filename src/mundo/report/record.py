@@ -9,7 +9,7 @@ import polars as pl
 from mundo.core.species import Reading, Species
 from mundo.io.saved_run import plain
 from mundo.report.cutoffs import score_meaning
-from mundo.report.findings import Findings
+from mundo.report.findings import LOWEST_SCORE, Findings
 
 
 def run_record(findings: Findings, proteins: pl.DataFrame) -> dict[str, Any]:
@@ -26,7 +26,7 @@ def run_record(findings: Findings, proteins: pl.DataFrame) -> dict[str, Any]:
         ],
         "dsd": "not used" if neighbours is None else "exact" if neighbours.exact else "approximate",
         "proteins": _protein_counts(proteins),
-        "predictions": {"rows": len(findings.rows), "lowest_score": findings.lowest_score},
+        "predictions": {"rows": len(findings.rows), "lowest_score": LOWEST_SCORE},
         "scores": {
             "calibrated": scores.calibrated,
             "meaning": score_meaning(predictions),

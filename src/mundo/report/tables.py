@@ -15,7 +15,7 @@ def prediction_table(findings: Findings) -> pl.DataFrame:
 
 
 def protein_table(predictions: Predictions, rows: pl.DataFrame) -> pl.DataFrame:
-    """A row for every protein of the target: what it had, what it lacked, and how many of the findings' `rows` it has."""
+    """Every protein of the target, with what it had, what it lacked, and its count of the findings' `rows`."""
     target, known = predictions.target, predictions.labels[0]
 
     def per_protein(proteins: Array | pl.Series) -> Array:

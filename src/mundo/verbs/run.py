@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,6 +30,7 @@ from mundo.report.tables import landmark_table, prediction_table, protein_table
 if TYPE_CHECKING:
     import pandas as pd
 
+RUN_FILES = ("predictions.tsv", "proteins.tsv", "landmarks.tsv", "report.html", "run.json", saved_run.FILE_NAME)
 EXPORT_FILES = tuple(name for names in FILE_NAMES.values() for name in names)
 
 
@@ -84,7 +85,7 @@ class Run:
         return explain(self.findings, row, term=column)
 
     def plot_neighbourhood(self, protein: str, term: str | None = None) -> Picture:
-        """The protein, its nearest by DSD and their homologs. With a term, only the proteins that have it are filled."""
+        """The protein, its nearest by DSD and their homologs. With a term, those that lack it are hollow."""
         return neighbourhood_picture(self.predictions, *self._locate(protein, term))
 
     def plot_precision(self) -> Picture:
@@ -115,26 +116,22 @@ class Run:
         """Write the tables, the report, the saved run and any exports; all of them, or none."""
         formats = check_exports(export, self.predictions.ontology, cutoff=cutoff, by=by)
         record = self.record  # what the writers share is worked out before they part
+        writers: dict[str, Callable[[Path], object]] = {
+            saved_run.FILE_NAME: lambda path: saved_run.save_run(self.predictions, path),
+            "predictions.tsv": lambda path: write_table(self.to_polars(), path),
+            "report.html": lambda path: path.write_text(
+                prediction_report(self.findings, self.proteins, record), encoding="utf-8"
+            ),
+            "proteins.tsv": lambda path: write_table(self.proteins, path),
+            "landmarks.tsv": lambda path: write_table(self.landmarks, path),
+            "run.json": lambda path: path.write_text(json.dumps(record, indent=2) + "\n"),
+        }
         with whole_folder(Path(folder), outdated=EXPORT_FILES) as new:
-            writers: list[Callable[[], object]] = [
-                lambda: saved_run.save_run(self.predictions, new / saved_run.FILE_NAME),
-                lambda: write_exports(self.predictions, new, formats, cutoff=cutoff, by=by),
-                lambda: write_table(self.to_polars(), new / "predictions.tsv"),
-                lambda: (new / "report.html").write_text(
-                    prediction_report(self.findings, self.proteins, record), encoding="utf-8"
-                ),
-                lambda: write_table(self.proteins, new / "proteins.tsv"),
-                lambda: write_table(self.landmarks, new / "landmarks.tsv"),
-                lambda: (new / "run.json").write_text(json.dumps(record, indent=2) + "\n"),
-            ]
-            parallel_map(lambda write: write(), writers, "Writing the results")
+            exports = partial(write_exports, self.predictions, new, formats, cutoff=cutoff, by=by)
+            tasks = [exports, *(partial(write, new / name) for name, write in writers.items())]
+            parallel_map(lambda task: task(), tasks, "Writing the results")
 
 
 def open_run(folder: str | PathLike[str]) -> Run:
     """The run that `predict` wrote to a folder. Only its run.mundo is read, and that file may be named instead."""
-    path = Path(folder)
-    if path.is_dir():
-        path /= saved_run.FILE_NAME
-        if not path.exists():
-            raise InputError(f"holds no {path.name}; give a folder that mundo predict wrote", folder)
-    return Run(saved_run.load_run(path))
+    return Run(saved_run.load_run(saved_run.run_file(Path(folder))))

@@ -1,0 +1,153 @@
+"""Looking through a finished run."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+import numpy as np
+import polars as pl
+from fastapi import APIRouter, Depends, HTTPException
+from fastapi.responses import RedirectResponse, Response
+
+from mundo.core.errors import InputError
+from mundo.io.saved_run import run_file
+from mundo.report.explanation import listed_terms
+from mundo.report.lookup import find_protein, find_term, search_proteins, search_terms
+from mundo.report.neighbourhood import neighbourhood
+from mundo.report.prediction import panels
+from mundo.verbs.run import EXPORT_FILES, RUN_FILES, Run, open_run
+from mundo.web.pages import ThisSite, download, page, present
+from mundo.web.work import RESULTS
+
+router = APIRouter(prefix="/runs/{name}")
+
+OPENED = "opened"
+"""The name, in addresses, of the run that the server was started on."""
+_FILES = (*RUN_FILES, *EXPORT_FILES)
+_FIRST_NEWS, _MATCHES, _PROTEINS_A_TERM = 10, 50, 300
+
+
+def loaded(path: Path) -> Run:
+    """Opened once, and again if a later prediction replaces it."""
+    file = run_file(path)
+    return _load(file, file.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=2)
+def _load(file: Path, _modified: int) -> Run:
+    run = open_run(file)
+    # Now rather than when someone is waiting for the first protein's page.
+    run.plot_neighbourhood(run.proteins["protein"][int(run.findings.most_news[0])])
+    _ = run.record, run.predictions.ontology.ancestors
+    return run
+
+
+@dataclass(frozen=True)
+class View:
+    """A run, and the addresses of its pages."""
+
+    run: Run
+    folder: Path
+    base: str
+
+    def link(self, kind: str, /, **query: str | None) -> str:
+        """Names go in the query, where any character is safe."""
+        return f"{self.base}{kind}?{urlencode({key: value for key, value in query.items() if value is not None})}"
+
+    def described(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
+        """Rows of the findings in words, with their proteins' symbols and descriptions."""
+        about = self.run.proteins[rows["protein"]].select("symbol", "description")
+        return self.run.findings.named(rows).hstack(about).with_columns(rows["confident"]).to_dicts()
+
+
+def _view(site: ThisSite, name: str) -> View:
+    if name == OPENED and site.opened:
+        path = site.opened
+    elif (job := site.job(name)).state == "done" and job.kind == "prediction":
+        path = job.folder / RESULTS
+    else:
+        raise HTTPException(404, "That job has no predictions.")
+    return View(loaded(path), run_file(path).parent, f"/runs/{name}/")
+
+
+ThisRun = Annotated[View, Depends(_view)]
+
+
+@router.get("/")
+def overview(view: ThisRun) -> Response:
+    findings = view.run.findings
+    news = findings.best.filter("confident", known=0).sort("worth", descending=True, maintain_order=True)
+    varied = news.unique("protein", keep="first", maintain_order=True).unique("term", keep="first", maintain_order=True)
+    return page(
+        "overview.html",
+        view=view,
+        news=view.described(varied.head(_FIRST_NEWS)),
+        panels=panels(findings),
+        files=present(view.folder, _FILES),
+    )
+
+
+@router.get("/search")
+def search(view: ThisRun, q: str = "") -> Response:
+    predictions = view.run.predictions
+    proteins, terms = search_proteins(predictions.target, q), search_terms(predictions.ontology, q)
+    if proteins["exact"].sum() == 1 and not terms["exact"].any():
+        return RedirectResponse(view.link("protein", id=proteins["protein"][0]), 303)
+    if terms["exact"].sum() == 1 and not proteins["exact"].any():
+        return RedirectResponse(view.link("term", id=terms["term"][0]), 303)
+    scored = np.bincount(predictions.scores.matrix.indices, minlength=len(predictions.ontology))
+    terms = terms.with_columns(proteins=scored[terms["at"].to_numpy()]).filter(pl.col("proteins") > 0)
+    return page("search.html", view=view, query=q, proteins=proteins, terms=terms, shown=_MATCHES)
+
+
+@router.get("/protein")
+def protein_page(view: ThisRun, id: str, term: str | None = None) -> Response:
+    run, predictions = view.run, view.run.predictions
+    protein = _found(find_protein, predictions.target, id)
+    listed = listed_terms(run.findings, protein)
+    if term is None and len(listed):
+        term = listed.sort(pl.col("confident") & (pl.col("known") == "no"), "worth")["term"][-1]
+    column = None if term is None else _found(find_term, predictions.ontology, term)
+    about = run.proteins.row(protein, named=True)
+    return page(
+        "protein.html",
+        view=view,
+        protein=about,
+        listed=listed.to_dicts(),
+        why=None if term is None else run.explain(about["protein"], term).sections()[0],
+        drawing=neighbourhood(predictions, protein, column),
+    )
+
+
+@router.get("/term")
+def term_page(view: ThisRun, id: str, new: bool = False) -> Response:
+    ontology = view.run.predictions.ontology
+    term = _found(find_term, ontology, id)
+    rows = view.run.findings.rows_for_term(term)
+    news = rows.filter(known=0)
+    return page(
+        "term.html",
+        view=view,
+        term={
+            "id": ontology.terms[term],
+            "name": ontology.names[term],
+            "aspect": ontology.aspects[ontology.aspect_of[term]],
+        },
+        counts={"scored": len(rows), "new": len(news), "confident_new": news["confident"].sum()},
+        only_new=new,
+        rows=view.described((news if new else rows).head(_PROTEINS_A_TERM)),
+    )
+
+
+@router.get("/files/{file}")
+def run_download(view: ThisRun, file: str) -> Response:
+    return download(view.folder, _FILES, file)
+
+
+def _found(find: Any, among: Any, name: str) -> int:
+    try:
+        return find(among, name)
+    except InputError as error:
+        raise HTTPException(404, str(error)) from error

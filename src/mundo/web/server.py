@@ -1,0 +1,52 @@
+"""Running the web application."""
+
+import socket
+from collections.abc import Callable
+from ipaddress import ip_address
+from os import PathLike, strerror
+from pathlib import Path
+
+from mundo.core.errors import InputError
+
+HOST, PORT, UPLOAD_LIMIT = "127.0.0.1", 8642, 500
+
+
+def serve(
+    run: str | PathLike[str] | None = None,
+    *,
+    host: str = HOST,
+    port: int = PORT,
+    upload_limit: int = UPLOAD_LIMIT,
+    announce: Callable[[str], object] | None = None,
+) -> None:
+    """Serve the page, on a run's folder if one is given, until interrupted.
+
+    Port 0 takes any free one, and `announce` is told where the page is. `upload_limit` is in megabytes. Jobs run in
+    new processes, so a script that calls this needs the usual `if __name__ == "__main__"`.
+    """
+    import uvicorn
+
+    from mundo.web.app import create_app
+
+    with _listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        private = ip_address(address).is_loopback
+        names = [host] if private else [host, socket.gethostname(), socket.getfqdn()]
+        app = create_app(None if run is None else Path(run).resolve(), upload_limit=upload_limit, host_names=names)
+        if announce:
+            warning = "" if private else "\nThere is no password: anyone who can reach this address can use it."
+            announce(
+                f"The page is at http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl-C stops it).{warning}"
+            )
+        config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise InputError(
+            f"cannot listen on {host}, port {port}: {cause.lower()}; choose another --host or --port"
+        ) from error
