@@ -54,12 +54,15 @@ def vectors(model, *sequences):
     return embed_species((Species("one", proteome=proteome(sequences)),), model)[0]
 
 
-def test_a_vector_is_the_mean_of_the_residues_last_states(model):
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-5), ("bfloat16", 0.02)])
+def test_a_vector_is_the_mean_of_the_residues_last_states(model, precision, tolerance, monkeypatch):
+    import torch
     import transformers
 
+    monkeypatch.setattr("mundo.homology.esm._hardware", lambda: ("cpu", getattr(torch, precision)))
     tokens = transformers.EsmTokenizer.from_pretrained(model)("MKVLAAGXW", return_tensors="pt")
     expected = transformers.EsmModel.from_pretrained(model)(**tokens).last_hidden_state[0, 1:-1].mean(0)
-    assert vectors(model, "MKVLAAGJW")[0] == pytest.approx(expected.detach().numpy(), abs=0.02)  # bfloat16's precision
+    assert vectors(model, "MKVLAAGJW")[0] == pytest.approx(expected.detach().numpy(), abs=tolerance)
 
 
 def test_a_long_sequence_is_the_mean_of_its_windows(model):
@@ -143,7 +146,7 @@ def test_an_unknown_name_is_not_looked_up_offline():
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setattr(embeddings, "find_spec", lambda _: None)
     with pytest.raises(InputError, match=r"torch and transformers: pip install 'mundo\[embeddings\]'"):
-        vectors(embeddings.DEFAULT_MODEL, "MKV")
+        vectors("some/model", "MKV")
     with pytest.raises(InputError, match="need h5py"):
         embed_species((Species("one"),), files=["per-protein.h5"])
 

@@ -13,7 +13,8 @@ from mundo.core.errors import InputError
 from mundo.core.proteome import Proteome
 from mundo.core.threads import using_threads
 from mundo.homology import builtin
-from mundo.homology.search import LONGEST_SEQUENCE, find_hits
+from mundo.homology.search import find_hits
+from mundo.io import limits
 from mundo.io.fasta import read_fasta
 
 needs_diamond = pytest.mark.skipif(not shutil.which("diamond"), reason="needs DIAMOND")
@@ -144,11 +145,11 @@ def test_hits_are_cached_by_content(orthologs, monkeypatch):
 
 def test_a_sequence_past_the_limit_is_refused_by_name():
     with pytest.raises(InputError, match=r"p000001 is longer than the limit of 100,000"):
-        find_hits(proteome(["MK"]), proteome(["MK", "A" * (LONGEST_SEQUENCE + 1)]))
+        find_hits(proteome(["MK"]), proteome(["MK", "A" * (limits.RESIDUES + 1)]))
 
 
 def test_both_ends_of_a_sequence_at_the_limit_are_searched(rng):
-    giant = random_sequence(rng, LONGEST_SEQUENCE)
+    giant = random_sequence(rng, limits.RESIDUES)
     hits = find_hits(proteome([giant[-200:], giant, giant[:200], giant[-300:-100]]))
     assert pairs(hits) >= {(0, 1), (1, 2), (1, 3)}
 

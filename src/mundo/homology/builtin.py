@@ -52,7 +52,7 @@ def search(queries: pl.Series, subjects: pl.Series | None) -> Hits:
 
 def shortlist(queries: pl.Series, subjects: pl.Series | None) -> pl.DataFrame:
     """The pairs worth aligning, by query, with their bands. Among the queries alone, each pair comes once."""
-    letters = (queries if subjects is None else subjects).str.len_bytes().cast(pl.Int64).sum()
+    letters = int((queries if subjects is None else subjects).str.len_bytes().cast(pl.Int64).sum())
     least_estimate = round(_CHANCE_ESTIMATE + log(letters / _YEAST_LETTERS) / _UNGAPPED_LAMBDA)
     kept: list[pl.DataFrame] = []
     for query_offset, ours in _blocks(queries):
@@ -65,7 +65,7 @@ def shortlist(queries: pl.Series, subjects: pl.Series | None) -> pl.DataFrame:
             chains = pl.concat([*kept, chains]).sort(-pl.col("estimate"), "query", "subject")
             if subjects is None:
                 ends = pl.Series(chains.select("query", "subject").to_numpy().ravel())
-                promising = (_ranks(ends) < _SHORTLIST_A_QUERY).reshape(-1, 2).any(axis=1)
+                promising = _ranks(ends).reshape(-1, 2).min(axis=1) < _SHORTLIST_A_QUERY
             else:
                 promising = _ranks(chains["query"]) < _SHORTLIST_A_QUERY
                 promising |= _ranks(chains["subject"]) < _SHORTLIST_A_SUBJECT

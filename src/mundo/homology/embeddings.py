@@ -17,7 +17,6 @@ from mundo.core.species import Species
 from mundo.core.threads import blocks
 from mundo.io.cache import cache_folder, cached, digest, load_entry
 
-DEFAULT_MODEL = "facebook/esm2_t6_8M_UR50D"
 _SEQUENCES_A_SHARD = 256
 
 

@@ -7,11 +7,10 @@ from mundo.core.errors import InputError
 from mundo.core.proteome import Proteome
 from mundo.core.relations import HIT_SCHEMA, Hits
 from mundo.homology import diamond
+from mundo.io import limits
 from mundo.io.cache import cached
 
 ALIGNERS = ("builtin", "diamond")
-LONGEST_SEQUENCE = 100_000
-"""Twice the longest protein known. The built-in search has 17 bits for a position."""
 
 
 def find_hits(queries: Proteome, subjects: Proteome | None = None, aligner: str = "builtin") -> Hits:
@@ -39,6 +38,7 @@ def find_hits(queries: Proteome, subjects: Proteome | None = None, aligner: str 
 
 
 def _check_lengths(proteome: Proteome) -> None:
-    too_long = proteome.names.filter(proteome.sequences.str.len_bytes() > LONGEST_SEQUENCE)
+    """The kernels have 17 bits for a position, and a proteome need not have come through a reader."""
+    too_long = proteome.names.filter(proteome.sequences.str.len_bytes() > limits.RESIDUES)
     if len(too_long):
-        raise InputError(f"the sequence of {too_long[0]} is longer than the limit of {LONGEST_SEQUENCE:,} residues")
+        raise InputError(f"the sequence of {too_long[0]} is longer than the limit of {limits.RESIDUES:,} residues")
