@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from mundo.core.annotations import SCHEMA
+from mundo.core.annotations import SCHEMA, Annotations
 from mundo.core.errors import InputError
 from mundo.core.species import Reading
 from mundo.io import limits
 from mundo.io.ids import Roster, main_taxon, same_species
 from mundo.io.layouts.annotations import ANNOTATIONS, CODE_OF_ECO, ELECTRONIC_FORMATS, EXPERIMENTAL, KNOWN_CODES
+from mundo.io.layouts.networks import DATABASES
 from mundo.io.ledger import Ledger, examples
 from mundo.io.options import ReadOptions
 from mundo.io.table import Table
@@ -23,7 +24,7 @@ _NOT_PROTEIN = "(?i)complex|(?:^|[^m]|tm)rna|ribozyme"
 @dataclass(frozen=True, eq=False)
 class AnnotationInput:
     rows: pl.DataFrame
-    """Distinct rows of the annotation `SCHEMA`."""
+    """Distinct sorted rows of the annotation `SCHEMA`."""
     roster: Roster
     reading: Reading
 
@@ -31,10 +32,14 @@ class AnnotationInput:
 def read_annotations(text: Text, options: ReadOptions) -> AnnotationInput:
     """A row with several terms counts as one for each."""
     text.expect("a table of annotations", "a GO annotation file")
-    table = Table(text, ANNOTATIONS, "a table of annotations", name=options.annotations_format)
+    says_gaf = text.kind and "gaf-version" in "".join(text.head[:50]).lower()
+    name = options.annotations_format or ("gaf" if says_gaf else None)
+    table = Table(text, ANNOTATIONS, "a table of annotations", name=name)
     ledger = table.ledger
-    if text.kind and ledger.format not in ("gaf", "gpad"):
-        raise InputError("is headed as GAF or GPAD, but its rows are not: are they cut short?", text.name)
+    if text.kind and ledger.format not in ("gaf", "gpad") and not name:
+        raise InputError("is headed as GPAD, but its rows are not GPAD's", text.name)
+    if ledger.format == "table" and any(layout.find(table.top) for layout in DATABASES):
+        raise InputError("is a network, not a table of annotations", text.name)
     default = "electronic" if ledger.format in ELECTRONIC_FORMATS else "experimental"
     uncoded_is_experimental = (options.evidence or default) == "experimental"
     parts, described = [], []
@@ -56,7 +61,7 @@ def read_annotations(text: Text, options: ReadOptions) -> AnnotationInput:
             rows = ledger.drop(rows, {"of another species": ~pl.col("protein").is_in(own["id"].implode())})
             about = own
         taxon = main_taxon(about["taxon"])
-    distinct = rows.unique()
+    distinct = Annotations.of(rows).table
     ledger.dropped["repeats a row"] += len(rows) - len(distinct)
     if about.is_empty() and +ledger.dropped:
         raise ledger.nothing_left("annotations")
@@ -73,8 +78,8 @@ def read_annotations(text: Text, options: ReadOptions) -> AnnotationInput:
 def _per_value(rows: pl.DataFrame, column: str, change: pl.Expr) -> pl.DataFrame:
     """`change` to a column that has few distinct values, worked out once for each."""
     values = rows.select(pl.col(column).unique()).with_columns(new=change)
-    if len(values) == 1:
-        return rows.with_columns(pl.lit(values["new"][0], values["new"].dtype).alias(column))
+    if len(values) < 2:
+        return rows.with_columns(pl.lit(values["new"].first(), values["new"].dtype).alias(column))
     new = pl.col(column).replace_strict(values[column], values["new"], return_dtype=values["new"].dtype)
     return rows.with_columns(new)
 

@@ -31,20 +31,22 @@ _ACCRETION = Layout("ia", lambda column: {"term": column(1), "accretion": column
 
 
 def read_cafa(source: Any) -> pl.DataFrame:
-    """Columns protein, term and score, sorted. A pair that is listed twice keeps its higher score."""
+    """Columns protein, term and score, in the file's order. A pair may be listed more than once."""
     with open_text(source) as text:
         text.expect("CAFA predictions")
         table = Table(text, [_PREDICTIONS], "CAFA predictions (protein, term, score)")
-        parts = []
-        for block in table.blocks():
-            is_wrapping = pl.col("protein").str.contains(_WRAPPING)
-            rows = as_numbers(
-                block.filter(pl.col("term").ne_missing("Text"), ~is_wrapping.fill_null(False)), "score", table
-            )
-            table.ledger.refuse(rows, pl.any_horizontal(pl.all().is_null()), "is not a protein, a term and a score")
-            table.ledger.refuse(rows, ~pl.col("score").is_between(0, 1), "has the score {score}, outside 0 to 1")
-            parts.append(rows)
-    return pl.concat(parts).group_by("protein", "term").agg(pl.max("score")).sort("protein", "term")
+        return pl.concat(_scored(block.filter(pl.col("term").ne_missing("Text")), table) for block in table.blocks())
+
+
+def _scored(rows: pl.DataFrame, table: Table) -> pl.DataFrame:
+    rows = as_numbers(rows, "score", table)
+    is_odd = pl.any_horizontal(pl.all().is_null())
+    if len(odd := rows.filter(is_odd)):
+        is_wrapping = pl.col("protein").str.contains(_WRAPPING).fill_null(False)
+        table.ledger.refuse(odd, ~is_wrapping, "is not a protein, a term and a score")
+        rows = rows.filter(~is_odd)
+    table.ledger.refuse(rows, ~pl.col("score").is_between(0, 1), "has the score {score}, outside 0 to 1")
+    return rows.drop("line")
 
 
 def read_accretion(source: Any) -> pl.DataFrame:

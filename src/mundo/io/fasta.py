@@ -28,7 +28,7 @@ def read_fasta(source: Any) -> FastaInput:
     records, ledger = _given_records(source) if isinstance(source, Mapping) or is_frame(source) else _records(source)
     if len(records) > limits.PROTEINS:
         raise InputError(f"has more than the limit of {limits.PROTEINS:,} proteins", ledger.source)
-    words = pl.col("header").str.replace_all("\t", " ", literal=True).str.strip_chars().str.splitn(" ", 2)
+    words = pl.col("header").str.replace_all("[\t\u00a0]", " ").str.strip_chars().str.splitn(" ", 2)
     records = records.with_columns(id=words.struct[0], title=words.struct[1].str.strip_chars())
     ledger.refuse(records, pl.col("id").fill_null("") == "", "is a FASTA header without an id")
     records = _cleaned(records, ledger)

@@ -31,7 +31,7 @@ def is_graph(source: Any) -> bool:
     named_matrix = (
         isinstance(source, tuple) and len(source) == 2 and _is_matrix(source[0]) and not _is_matrix(source[1])
     )
-    return named_matrix or _is_matrix(source) or hasattr(source, "adjacency") and hasattr(source, "edges")
+    return named_matrix or _is_matrix(source) or hasattr(source, "edges")
 
 
 def from_object(source: Any) -> Edges:

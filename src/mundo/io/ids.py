@@ -21,8 +21,8 @@ ABOUT = pl.Schema(dict.fromkeys(("id", *DETAILS, "aliases", "synonyms"), pl.Stri
 
 
 def without_database(ids: pl.Expr) -> pl.Expr:
-    """`uniprotkb:P12345` as `P12345`."""
-    return ids.str.replace(rf"^(?i-u:{_DATABASES}):(.)", "$1")
+    """`uniprotkb:P12345` as `P12345`, and a number that a data frame wrote as `5988.0` as `5988`."""
+    return ids.str.replace(rf"^(?:(?i-u:{_DATABASES}):(.)|([0-9]+)\.0$)", "$1$2")
 
 
 def core(ids: pl.Expr) -> pl.Expr:

@@ -8,6 +8,7 @@ import polars as pl
 from scipy.sparse import triu
 
 from mundo.core.annotations import Annotations
+from mundo.core.arrays import positions
 from mundo.core.errors import InputError
 from mundo.core.network import Network
 from mundo.core.proteome import Proteome
@@ -36,8 +37,8 @@ def join_inputs(
 ) -> Species:
     if not fastas:
         fastas, network_fastas = network_fastas, ()
-    for annotated in annotations:
-        _refuse_network_as_labels(annotated, networks)
+    for labels in annotations:
+        _refuse_network_as_labels(labels, networks)
     keyed = {part: Keyed(part.roster) for part in (*networks, *annotations)}
     tables = {part: Keyed(part.roster) for part in aliases}
     register, proteome = Register(), _one_proteome(fastas)
@@ -56,11 +57,12 @@ def join_inputs(
 
     def renamed(entry: Keyed, ids: pl.Series) -> pl.Series:
         members = register.members[entry]
-        return ids.replace_strict(members["id"], names.gather(members["protein"]), return_dtype=pl.String)
+        new = names.gather(members["protein"])
+        return ids if new.equals(members["id"]) else new.gather(positions(members["id"], ids)).rename(ids.name)
 
     if fastas:
         proteome = Proteome.of(renamed(sequences, proteome.names), proteome.sequences)
-    rows = [p.rows.with_columns(renamed(keyed[p], p.rows["protein"])) for p in annotations if len(p.rows)]
+    annotated = [(part.rows, renamed(keyed[part], part.rows["protein"])) for part in annotations if len(part.rows)]
     network = _one_network([(part.network, renamed(keyed[part], part.network.names)) for part in networks])
     notes |= {part: register.notes.get(entry, []) for part, entry in (keyed | tables).items()}
     if len(networks) == 1 and (lost := networks[0].network.edge_count - network.edge_count):
@@ -74,7 +76,7 @@ def join_inputs(
         name,
         network,
         proteome,
-        Annotations.of(pl.concat(rows)) if rows else Annotations.empty(),
+        _one_table(annotated),
         next(filter(None, taxa), None),
         register.details.with_columns(protein=names.gather(register.details["protein"])).sort("protein"),
         _sure_aliases(register, names),
@@ -108,7 +110,8 @@ def _refuse_network_as_labels(annotated: AnnotationInput, networks: Sequence[Net
         return
     labels = annotated.rows["term"].unique().sort()
     proteins = pl.concat([annotated.roster.ids, *(part.network.names for part in networks)])
-    named = labels.filter(labels.is_in(proteins.implode()) & ~labels.str.contains("^[0-9]{1,3}$"))
+    labels = labels.filter(~labels.str.contains("^([0-9]{1,3}|[0-9]*[.][0-9.e-]+)$"))  # small numbers can be anything
+    named = labels.filter(labels.is_in(proteins.implode()))
     if 4 * len(named) > len(labels):
         cause = f"looks like a network, not annotations: its labels are proteins ({examples(named)})"
         raise InputError(cause, annotated.reading.source)
@@ -157,6 +160,16 @@ def _one_network(parts: list[tuple[Network, pl.Series]]) -> Network:
         seconds.append(names.gather(edges.col))
         weights.append(edges.data / max(edges.data.max(), 1) if len(parts) > 1 else edges.data)
     return Network.from_edges(pl.concat(firsts), pl.concat(seconds), np.concatenate(weights))
+
+
+def _one_table(parts: list[tuple[pl.DataFrame, pl.Series]]) -> Annotations:
+    """The annotations under new names."""
+    if not parts:
+        return Annotations.empty()
+    rows = pl.concat(rows.with_columns(names) for rows, names in parts)
+    if len(parts) == 1 and rows["protein"].n_unique() == parts[0][0]["protein"].n_unique():
+        return Annotations(rows.sort("protein", maintain_order=True))  # each protein's rows are in order already
+    return Annotations.of(rows)
 
 
 def _sure_aliases(register: Register, names: pl.Series) -> pl.DataFrame:

@@ -73,7 +73,7 @@ def candidates(keys: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
         loose = loose.filter(comparable, pl.min_horizontal(ranks) <= CORE)
         found = pl.concat([found, loose.with_columns(cost=ranks[0] + ranks[1] + _OTHER_CASE)])
     return (
-        found.filter(_COST == _COST.min().over("id"))
+        found.filter(_COST.eq(_COST.min().over("id")))
         .sort("id", "protein", "key")
         .unique(["id", "protein"], keep="first", maintain_order=True)
     )

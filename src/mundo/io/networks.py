@@ -71,7 +71,7 @@ def _rows(table: Table) -> Iterator[pl.DataFrame]:
         if "alone" in rows.columns:
             rows = table.ledger.drop(rows, {"a node with no partner": pl.col("alone")}).drop("alone")
             rows = rows.explode("b", empty_as_null=True)
-        if table.layout.name in ("table", "sif", "string"):
+        if table.layout.name not in ("biogrid", "mitab"):  # these mark an unknown partner on purpose
             cause = "does not have two partners: the row is cut short, or has another separator than the rest"
             table.ledger.refuse(rows, pl.col("a").is_null() | pl.col("b").is_null(), cause)
         yield as_numbers(rows, "weight", table) if "weight" in rows.columns else rows
@@ -156,7 +156,7 @@ def _named(rows: pl.DataFrame, ledger: Ledger, names: pl.DataType) -> pl.DataFra
     ids = pl.concat([rows["a"].unique(), rows["b"].unique()]).unique().drop_nulls().rename("id").to_frame()
     text = pl.col("id").cast(pl.String)
     reasons = {"has only one partner": a.is_null() | b.is_null()}
-    if len(prefixed := ids.filter(text.str.contains(":", literal=True))):
+    if len(prefixed := ids.filter(text.str.contains(r":|\.0$"))):
         if len(terms := prefixed.filter(text.str.contains("^(?i-u:GO):[0-9]{7}"))):
             raise InputError(f"holds GO terms ({terms.select(text.min()).item()}): it is not a network", ledger.source)
         chemicals = prefixed.filter(text.str.contains(_CHEMICAL))["id"].implode()

@@ -22,20 +22,18 @@ def obo_tags(text: Text, tags: tuple[str, ...]) -> pl.DataFrame:
     text.expect("an OBO ontology", "an ontology")
     line = pl.col("text")
     lines = text.lines(line.str.contains(rf"^[ \t]*(?:\[|(?:id|{'|'.join(tags)}):)"))
-    opens = line.str.starts_with("[")
-    parts = line.str.splitn(":", 2)
-    rows = (
-        lines.with_columns(line.str.strip_chars())
-        .with_columns(stanza=opens.cum_sum(), in_term=pl.when(opens).then(line == "[Term]").forward_fill())
-        .filter("in_term", ~opens)
-        .select("line", "stanza", tag=parts.struct[0], value=parts.struct[1].str.strip_chars())
-    )
-    ids = rows.filter(tag="id").select("line", "stanza", term=_FIRST_WORD)
-    ledger = Ledger(text.name)
-    ledger.refuse(ids, ~pl.col("stanza").is_first_distinct(), "is a second id in one [Term]")
-    rows = rows.join(ids.drop("line"), on="stanza", how="left", maintain_order="left")
-    ledger.refuse(rows, pl.col("term").fill_null("") == "", "belongs to a [Term] that has no id")
-    return rows.drop("stanza")
+    parts = line.str.strip_chars().str.splitn(":", 2).struct.rename_fields(["tag", "value"])
+    rows = lines.select("line", parts.struct.unnest())
+    tag = pl.col("tag")
+    opens, is_id = pl.col("value").is_null(), tag == "id"
+    rows = rows.with_columns(
+        pl.col("value").str.strip_chars_start(),
+        in_term=pl.when(opens).then(tag == "[Term]").forward_fill(),
+        is_first=opens.shift(),
+    ).filter("in_term", ~opens)
+    Ledger(text.name).refuse(rows, is_id != pl.col("is_first"), "is out of place: a [Term] starts with its one id")
+    rows = rows.with_columns(term=pl.when(is_id).then("value").str.split_exact(" ", 0).struct[0].forward_fill())
+    return rows.select("line", "tag", "value", "term")
 
 
 def read_ontology(path: str | PathLike[str]) -> Ontology:
@@ -47,9 +45,10 @@ def ontology_with_reading(path: str | PathLike[str]) -> tuple[Ontology, Reading]
     with open_text(path) as text:
         rows = obo_tags(text, _TAGS)
     ledger = Ledger(text.name, text.sha256, "obo")
+    by_tag = rows.partition_by("tag", as_dict=True)
 
     def tagged(tag: str, value: pl.Expr = _FIRST_WORD) -> pl.DataFrame:
-        return rows.filter(tag=tag).select("line", "term", value.alias(tag)).drop_nulls()
+        return by_tag.get((tag,), rows.clear()).select("line", "term", value.alias(tag)).drop_nulls()
 
     stated = tagged("id").select("term").unique().sort("term")
     if stated.is_empty():
@@ -79,7 +78,7 @@ def ontology_with_reading(path: str | PathLike[str]) -> tuple[Ontology, Reading]
     parents = indicator(child[inside], parent[inside], (len(terms), len(terms)))
 
     moves = [tagged("alt_id").select("alt_id", "term"), tagged("replaced_by").select("term", "replaced_by")]
-    replacements = _replacements([pair for move in moves for pair in move.rows()], set(terms["term"]))
+    replacements = _replacements([pair for move in moves for pair in move.rows()], set(terms["term"].to_list()))
     versions = (line.partition(":")[2].strip() for line in text.head if line.startswith("data-version:"))
     release = next(versions, "").removeprefix("releases/") or None
     names = terms["name"].fill_null(terms["term"]).str.replace_all(r"\\(.)", "$1")

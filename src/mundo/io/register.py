@@ -41,10 +41,10 @@ class Register:
         # An id that fits several isoforms goes to the best one.
         torn = ~_one_value("gene", "id")
         ambiguous = found.filter(torn)["key"]
-        found = found.filter(~torn, _PROTEIN == _PROTEIN.min().over("id"))
+        found = found.filter(~torn, _PROTEIN.eq(_PROTEIN.min().over("id")))
         # A protein takes its closest ids, and any that are plainly its own under another form.
         found = found.filter(
-            (_COST == _COST.min().over("protein")) | ((_RANK <= STEM) & (pl.col("known_rank") < SYMBOL))
+            _COST.eq(_COST.min().over("protein")) | ((_RANK <= STEM) & (pl.col("known_rank") < SYMBOL))
         )
         found = found.join(entry.forms.select("id", own_gene="gene"), on="id")
         is_plain = (_RANK <= STEM) & (pl.col("known_rank") <= CORE)

@@ -139,7 +139,8 @@ def _from_target(
 def _owners(places: list[Array], own_species: bool) -> list[Array]:
     """For each end, the species of each id, or -1. An id in two species goes to the one that its column fits best.
 
-    Where the fit is equal, as when two species number their genes alike, queries are the target's and subjects a model's.
+    Where the fit is equal, as when two species number their genes alike, queries are the target's and subjects
+    are a model's.
     """
     owners = []
     for end, place in enumerate(places):

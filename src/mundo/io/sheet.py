@@ -75,7 +75,8 @@ class Sheet:
 
     @cached_property
     def width(self) -> int:
-        return max(map(len, [self.header, *self.rows]))
+        filled = (at for cells in (self.header, *self.rows) for at, cell in enumerate(cells, 1) if cell)
+        return max(filled, default=0)
 
     def sample(self, column: int) -> list[str]:
         return [cells[column - 1] for cells in self.rows if len(cells) >= column and cells[column - 1]]
@@ -113,12 +114,23 @@ class Sheet:
         return replace(self, start=start) if start else None
 
     def from_pattern(self, pattern: str) -> Self | None:
-        """The table from the first row that starts like this when joined by tabs, if most rows from there do."""
-        fits = re.compile(pattern, re.I).match
-        sheet = self.from_row(lambda cells: fits("\t".join(cells)))
-        if sheet and len(self.rows) - len(sheet.rows) <= _TITLE_ROWS:
-            return sheet if mostly(fits("\t".join(cells)) for cells in sheet.rows[:20]) else None
-        return None
+        """The table whose rows mostly start like this, when their cells are joined by tabs."""
+
+        def fits(cells: list[str]) -> bool:
+            return bool(re.match(pattern, "\t".join(cells).rstrip("\t"), re.I))
+
+        first = next(filter(fits, self.rows[: _TITLE_ROWS + 1]), None)
+        if first is None:
+            return None
+        # A line of the same width that has a number in it is a damaged row, to be reported, and not a title.
+        table = self.from_row(
+            lambda cells: (
+                fits(cells) or (len(cells) == len(first) and any(re.match(r"(GO:)?\d", cell) for cell in cells))
+            )
+        )
+        return (
+            table if table and mostly(map(fits, table.rows[self.rows.index(first) - len(self.rows) :][:20])) else None
+        )
 
     def find(self, *names: str) -> int | None:
         """The column of the first of these patterns that is in the header."""
@@ -146,7 +158,8 @@ def _separator(lines: list[str]) -> str:
     if 4 * sum("\t" in line for line in lines) >= len(lines) or (lines and "\t" in lines[-1]):
         return "\t"
     ends = (re.match(r'\s*(?:"[^"]*"|[^\s,;]*)\s*([,;]?)', line) for line in reversed(lines))
-    return Counter(end[1] or " " for end in ends if end).most_common(1)[0][0]
+    first = Counter(end[1] or " " for end in ends if end).most_common(1)[0][0]
+    return max(" ;,", key="".join(lines).count) if first == " " else first  # a first cell may hold a few words
 
 
 def _margin(rows: list[list[str]]) -> int:
@@ -157,5 +170,6 @@ def _margin(rows: list[list[str]]) -> int:
         return blank
     # pandas and R number their rows, under an empty name or none.
     unnamed = not rows[0][0] or all(len(cells) == len(rows[0]) + 1 for cells in rows[1:])
-    numbered = all(cells[0].isdecimal() for cells in rows[1:])
-    return int(unnamed and numbered and len(rows[1]) > 2 and (not rows[0][0] or rows[1][0] == "1"))
+    numbers = [cells[0] for cells in rows[1:]]
+    numbered = all(map(str.isdecimal, numbers)) and len(set(numbers)) == len(numbers)
+    return int(unnamed and numbered and len(rows[1]) > 2 and not any(re.match(r"\d", cell) for cell in rows[0][:1]))

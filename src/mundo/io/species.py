@@ -32,6 +32,12 @@ def several(sources: Any) -> list[Any]:
     return list(sources) if isinstance(sources, list | tuple) and not is_graph(sources) else [sources]
 
 
+def species_sources(folder: str | os.PathLike[str] | None, given: dict[str, Any]) -> dict[str, list[Any]]:
+    """A species' inputs by role: those given, or else its folder's."""
+    found = species_files(folder) if folder is not None else {}
+    return {role: several(given.get(role)) or found.get(role, []) for role in ROLES}
+
+
 def species_files(folder: str | os.PathLike[str]) -> dict[str, list[Path]]:
     """The files of a species folder, by role."""
     try:
@@ -65,9 +71,8 @@ def read_species(
     `options` are the fields of `ReadOptions`, such as `taxon`, `edges` and `min_confidence`.
     """
     chosen = ReadOptions.of(options)
-    found = species_files(folder) if folder is not None else {}
     given = dict(zip(ROLES, (network, proteins, annotations, aliases, network_proteins), strict=True))
-    sources = {role: several(given[role]) or found.get(role, []) for role in ROLES}
+    sources = species_sources(folder, given)
     if not any(sources[role] for role in ("network", "proteins", "annotations")):
         if folder is None:
             raise InputError("a species needs a folder, or any of --network, --proteins and --annotations")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from mundo.core.errors import InputError
@@ -38,13 +39,14 @@ class Table:
     """A file read by the first of the layouts that fits it, or by the one named."""
 
     def __init__(self, text: Text, layouts: Sequence[Layout], wanted: str, *, name: str | None = None) -> None:
-        sheet = Sheet.of(text)
+        self.top = sheet = Sheet.of(text)
+        """The first lines with nothing yet taken for a title or a header."""
         if name is not None:
             names = ", ".join(dict.fromkeys(layout.name for layout in layouts))
             if not (layouts := [layout for layout in layouts if layout.name == name.lower()]):
                 raise InputError(f"{name!r} is not a format of {wanted}; choose from {names}")
         fitting = ((layout, found) for layout in layouts if (found := layout.find(sheet)))
-        chosen = next(fitting, (layouts[0], sheet) if name and layouts[0].row else None)
+        chosen = next(fitting, (layouts[0], sheet) if name and sheet.width > 1 and not layouts[0].header else None)
         if chosen is None:
             raise InputError(_misfit(sheet, f"{wanted} in the format {name}" if name else wanted), text.name)
         self.layout, self.sheet = chosen
@@ -74,7 +76,7 @@ class Table:
 
     def _parse(self, block: bytes, line: int, columns: list[str]) -> pl.LazyFrame:
         separator = self.sheet.separator
-        if separator == " " and (b"  " in block or b"\t" in block or b"\n " in block or block.startswith(b" ")):
+        if separator == " " and not _is_single_spaced(block):
             block = _single_spaced(block, line)["text"].str.join("\n").item().encode()
         cells = pl.scan_csv(
             b"\n" + block,  # as in `lines_of`; the blank row goes with the others
@@ -82,11 +84,13 @@ class Table:
             separator=separator,
             quote_char=None if separator == "\t" else '"',  # GAF and MITAB have bare quotation marks
             schema={str(number): pl.String for number in range(1, int(columns[-1]) + 1)},
+            null_values="-",
             truncate_ragged_lines=True,
             missing_columns="insert",
             extra_columns="ignore",
         )
-        trimmed = cells.select(_trimmed(pl.col(name)) for name in columns).collect()
+        is_padded = b'"' in block or (separator != " " and b" " in block) or not block.isascii()
+        trimmed = cells.select(_trimmed(pl.col(name)) if is_padded else name for name in columns).collect()
         return trimmed.with_row_index("line", line - 1).lazy()
 
     def _split(self, block: bytes, line: int, columns: list[str]) -> pl.LazyFrame:
@@ -123,6 +127,11 @@ def joined(*cells: pl.Expr) -> pl.Expr:
 def _trimmed(cell: pl.Expr) -> pl.Expr:
     cell = cell.str.strip_chars(PADDING)
     return pl.when((cell != "") & (cell != "-")).then(cell)
+
+
+def _is_single_spaced(block: bytes) -> bool:
+    blank = np.frombuffer(block, np.uint8) <= ord(" ")
+    return not (b"\t" in block or blank[:1].any() or (blank[1:] & blank[:-1]).any())
 
 
 def _single_spaced(block: bytes, line: int) -> pl.DataFrame:

@@ -34,7 +34,9 @@ def resolve_terms(species: Species, ontology: Ontology) -> Species:
     annotations = Annotations(rows.drop("stated"))
     if moved := int((rows["term"] != rows["stated"]).sum()):
         ledger.notes.append(f"{moved:,} row(s) had a merged or replaced term, which was followed")
-        annotations = Annotations.of(rows)
+        is_touched = (term != pl.col("stated")).any().over("protein")
+        parts = rows.filter(~is_touched).drop("stated"), Annotations.of(rows.filter(is_touched)).table
+        annotations = Annotations(parts[0].merge_sorted(parts[1], "protein"))
     elif not ledger.dropped:
         return species
 

@@ -5,6 +5,7 @@ import hashlib
 import io
 import os
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -110,12 +111,10 @@ class Text:
 
     def _checked(self, block: bytes, line: int) -> bytes:
         try:
-            if not block.isascii():
-                block.decode()
+            return block if block.isascii() else unicodedata.normalize("NFC", block.decode()).encode()
         except UnicodeDecodeError as error:
             at = line + block.count(b"\n", 0, error.start)
             raise InputError("is not UTF-8 text: save the file as UTF-8", self.name, at) from None
-        return block
 
 
 def lines_of(block: bytes, line: int) -> pl.DataFrame:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -17,7 +18,8 @@ from mundo.core.threads import parallel_map
 from mundo.io.networks import OPTIMISTIC, read_network
 from mundo.io.ontology import ontology_with_reading
 from mundo.io.options import ReadOptions
-from mundo.io.species import read_species, several
+from mundo.io.remembered import remembered
+from mundo.io.species import read_species, several, species_sources
 from mundo.io.terms import resolve_terms
 from mundo.voters.nearness import Nearness
 
@@ -87,7 +89,7 @@ def load_study(
     jobs: list[Callable[[], Any]] = _species_jobs(target, several(models), options)
     count = len(jobs)
     if needs_terms and ontology is not None and not isinstance(ontology, Ontology):
-        jobs.append(partial(ontology_with_reading, ontology))
+        jobs.append(partial(_ontology, ontology))
     results = parallel_map(lambda job: job(), jobs, "Reading")
     species, readings = _named_apart(results[:count]), []
     if not needs_terms:
@@ -129,14 +131,27 @@ def _species_jobs(target: Any, models: list[Any], options: dict[str, Any]) -> li
             raise InputError(f"--model-{min(for_model).replace('_', '-')} needs a model species")
         models, for_model = [None], {"name": "model"} | for_model
 
-    def read(source: Any, own: dict[str, Any]) -> Species:
-        if not isinstance(source, Species):
-            return read_species(source, **shared, **own)
-        if unused := own.keys() - {"taxon", "name"}:
-            raise InputError(f"{min(unused)} cannot be given for {source.name}, which is already read")
-        return replace(source, **own) if own else source
+    return [partial(_species, target, given, shared), *(partial(_model, model, for_model, shared) for model in models)]
 
-    return [partial(read, target, given), *(partial(read, model, for_model) for model in models)]
+
+def _species(source: Any, own: dict[str, Any], shared: dict[str, Any]) -> Species:
+    if not isinstance(source, Species):
+        return read_species(source, **shared, **own)
+    if unused := own.keys() - {"taxon", "name"}:
+        raise InputError(f"{min(unused)} cannot be given for {source.name}, which is already read")
+    return replace(source, **own) if own else source
+
+
+def _model(source: Any, own: dict[str, Any], shared: dict[str, Any]) -> Species:
+    read = partial(_species, source, own, shared)
+    if isinstance(source, Species):
+        return read()
+    sources = [one for role in species_sources(source, own).values() for one in role]
+    return remembered(read, sources, repr((source and Path(source).absolute(), sorted((own | shared).items()))))
+
+
+def _ontology(path: Any) -> tuple[Ontology, Reading]:
+    return remembered(partial(ontology_with_reading, path), [path], "ontology")
 
 
 def _named_apart(species: Sequence[Species]) -> tuple[Species, ...]:
@@ -155,4 +170,4 @@ def _implied_ontology(species: Sequence[Species]) -> tuple[Ontology, Reading | N
         return Ontology.flat(terms), None
     from mundo.io.downloads import go_ontology
 
-    return ontology_with_reading(go_ontology())
+    return _ontology(go_ontology())

@@ -11,6 +11,8 @@ _SHARED = (
     r"(?i-u)uniref|_ec$|product|_de_|descr|pdb|^embl$|_embl$|taxid|eggnog|orthodb|^oma$|hogenom|genetree|treefam|^ko$"
     r"|reactome|biocyc|pathway|pubmed|^go$|_go$|interpro|pfam|mim|drug|chembl|crc64|paralog|complex"
 )
+_ID_TYPES = {"UniProtKB-ID", "Gene_Name", "GeneID", "RefSeq", "UniParc", "STRING", "Ensembl", "Ensembl_PRO", "GI"}
+_STRING_ID = "stringproteinid|proteinexternalid"
 _LOOSE = r"(?i-u)synonym|alias|prev|_gn_name|gene_name|symbol|kegg_name|wikigene"
 
 
@@ -24,8 +26,13 @@ def _by_source(protein: pl.Expr, alias: pl.Expr, source: pl.Expr) -> Fields:
     }
 
 
+def _string_aliases(column: Sheet) -> Fields:
+    names = ("stringproteinid", "alias", "source") if column.header else (1, 2, 3)
+    return _by_source(*map(column, names))
+
+
 def _string_info(column: Sheet) -> Fields:
-    return {"id": column(1), "symbol": column("preferredname"), "description": column("annotation")}
+    return {"id": column(_STRING_ID), "symbol": column("preferredname"), "description": column("annotation")}
 
 
 def _idmapping_selected(column: Sheet) -> Fields:
@@ -67,18 +74,17 @@ GPI = Layout("gpi", _gpi, row=r"([^\t]*\t){5,6}(NCBI)?taxon:\d+", least_columns=
 ALIASES = (
     Layout(
         "string-aliases",
-        lambda column: _by_source(column(1), column(2), column(3)),
+        _string_aliases,
         header=("stringproteinid", "alias", "source"),
         row=r"\d+\.\S+\t[^\t]+\t(Ensembl|UniProt|BLAST|KEGG|RefSeq)[^\t]*$",
     ),
-    Layout("string-info", _string_info, header=("stringproteinid|proteinexternalid", "preferredname")),
+    Layout("string-info", _string_info, header=(_STRING_ID, "preferredname")),
     Layout("idmapping-selected", _idmapping_selected, row=r"\w+\t\w+_\w+\t([^\t]*\t){5}UniRef100_", least_columns=13),
     Layout(
         "idmapping",
         lambda column: _by_source(column(1), column(3), column(2)),
-        locate=lambda sheet: sheet if sheet.width == 3 and _ID_TYPES & set(sheet.sample(2)) else None,
+        locate=lambda sheet: sheet if _ID_TYPES & set(sheet.sample(2)) and sheet.sample(3) else None,
     ),
     GPI,
     Layout("table", _table, locate=_locate_table, least_columns=2),
 )
-_ID_TYPES = {"UniProtKB-ID", "Gene_Name", "GeneID", "RefSeq", "UniParc", "STRING", "Ensembl", "Ensembl_PRO", "GI"}

@@ -9,6 +9,7 @@ import re
 import polars as pl
 
 from mundo.core.annotations import EXPERIMENTAL_CODES
+from mundo.core.errors import InputError
 from mundo.io.sheet import Sheet, mostly, plain
 from mundo.io.table import Fields, Layout, joined
 
@@ -70,7 +71,8 @@ def _gpad_2(column: Sheet) -> Fields:
 
 
 def _gene2go(column: Sheet) -> Fields:
-    return {"taxon": column(1), "protein": column(2), "term": column(3), "evidence": column(4), "qualifier": column(5)}
+    names = {"taxon": "taxid", "protein": "geneid", "term": "goid", "evidence": "evidence", "qualifier": "qualifier"}
+    return {field: column(name if column.header else at) for at, (field, name) in enumerate(names.items(), 1)}
 
 
 def _uniprot(column: Sheet) -> Fields:
@@ -107,7 +109,8 @@ def _locate_gmt(sheet: Sheet) -> Sheet | None:
 
 def _go_columns(sheet: Sheet) -> list[int]:
     has_id = re.compile(GO_ID, re.I).search
-    return [at for at in range(1, min(sheet.width, 60) + 1) if any(map(has_id, sheet.sample(at)))]
+    seen = [at for at in range(1, min(sheet.width, 60) + 1) if any(map(has_id, sheet.sample(at)))]
+    return seen or [at for at in sheet.find_all("go(term|id)?s?|geneontology.*") if not sheet.sample(at)]
 
 
 def _is_header(sheet: Sheet) -> bool:
@@ -127,9 +130,10 @@ def _locate_table(sheet: Sheet) -> Sheet | None:
         return named
     # Above the first GO id, a row with an id and nothing else is a protein without terms.
     if _go_columns(sheet):
-        table = sheet.from_row(lambda row: re.search(GO_ID, "\t".join(row), re.I) or _has_no_terms(row))
-    else:
-        table = sheet.from_row(lambda row: sum(map(bool, row)) > 1)
+        return sheet.from_row(lambda row: re.search(GO_ID, "\t".join(row), re.I) or _has_no_terms(row))
+    table = sheet.from_row(lambda row: sum(map(bool, row)) > 1)
+    if table and table.below(table.start).find(*_PROTEIN[:2], "id|name") == 1:
+        return table.below(table.start)
     return table
 
 
@@ -155,8 +159,10 @@ def _table(column: Sheet) -> Fields:
         term = _go_ids(column.rest(2).list.join(" ") if is_ragged else joined(*map(column, chosen)))
     elif is_ragged:
         term = column.rest(2).list.drop_nulls()
+    elif labels := [at for at in named or others if at not in (evidence, qualifier)]:
+        term = column(labels[0]).str.split("|")
     else:
-        term = column(named[0] if named else others[0]).str.split("|")
+        raise InputError("has no column of terms", column.text.name)
     return {"protein": column(protein), "term": term, "evidence": column(evidence), "qualifier": column(qualifier)}
 
 
@@ -171,7 +177,7 @@ ANNOTATIONS = (
     Layout(
         "interproscan",
         lambda column: {"protein": column(1), "term": _go_ids(column(14))},
-        row=r"[^\t]+\t[0-9a-f]{32}\t\d+\t",
+        row=r"[^\t]+\t[0-9a-f]{32}\t\d",
         least_columns=11,
     ),
     Layout("cafa", lambda column: {"protein": column("entryid"), "term": column("term")}, header=("entryid", "term")),

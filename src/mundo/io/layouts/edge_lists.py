@@ -8,7 +8,7 @@ from mundo.core.errors import InputError
 from mundo.io.sheet import Sheet, mostly, plain
 from mundo.io.table import NUMBER, Fields, Layout
 
-_NOUN = "(?:protein|prot|gene|node|vertex|interactor|partner|uniprot|symbol|orf|locus|entrez|ensembl|preferred|id|name|item)"
+_NOUN = "(?:protein|prot|gene|node|vertex|interactor|partner|uniprot|symbol|orf|locus|entrez|ensembl|id|name|item)"
 _NUMBERED = re.compile(rf"((?:[a-z]*{_NOUN})+s?)(?:1|a|x)((?:{_NOUN}|ac|acc|accession)*)")
 _OPPOSITES = [("source", "target"), ("from", "to"), ("bait", "prey"), ("src", "dst"), ("first", "second")]
 _WEIGHT = ("weights?", "combinedscore", ".*(confidence|probability).*", "prob|conf|lls|w", ".*(score|weight)s?")
@@ -30,15 +30,15 @@ def _partners(sheet: Sheet) -> tuple[int, int] | None:
 
 
 def _is_header(sheet: Sheet) -> bool:
-    """Names that make a pair, unless the rows below are named in that way too: node1, node2, node3."""
+    """Names that make a pair, unless other rows are named in that way too: node1, node2, node3."""
     if not (partners := _partners(sheet)):
         return False
     cells = sheet.lines[sheet.start - 1]
     if any(re.fullmatch(NUMBER, cell) for cell in cells):
         return False
     family = re.sub("[0-9]+", "[0-9]+", re.sub("(?<=.{4})[abxy]$", "[a-z]", sheet.header[partners[0] - 1]))
-    below = (cell for row in sheet.rows if row != cells for cell in row[:2])
-    return bool(sheet.find(*_WEIGHT)) or not any(re.fullmatch(family, plain(cell)) for cell in below)
+    others = (cell for row in sheet.lines.values() if row != cells for cell in row[:2])
+    return bool(sheet.find(*_WEIGHT)) or not any(re.fullmatch(family, plain(cell)) for cell in others)
 
 
 def _has_other_header(sheet: Sheet) -> bool:
@@ -122,8 +122,9 @@ def _locate_sif(sheet: Sheet) -> Sheet | None:
     if not targets or relations & (sources | targets) or sheet.under_header(_is_header):
         return None
     is_named = ".sif" in sheet.text.name.lower()
+    are_words = all(re.fullmatch("[a-z][a-z _-]+", relation) for relation in relations)
     few = 5 * len(relations) <= len(targets) and not sheet.holds(3, f"{NUMBER}|{_NOT_A_NUMBER}")
-    return sheet if is_named or few else None
+    return sheet if is_named or (are_words and few) else None
 
 
 def _sif(column: Sheet) -> Fields:

@@ -22,7 +22,7 @@ _HIT_COLUMNS = {
     "subject_length": "slen|tlen|subjectlength",
 }
 _STANDARD = "qseqid sseqid pident length mismatch gapopen qstart qend sstart send evalue bitscore"
-_STANDARD_ROW = rf"\S+\t\S+\t{NUMBER}(\t\d+){{7}}\t{NUMBER}\t{NUMBER}(\t|$)"
+_STANDARD_ROW = rf"\S+\t\S+\t{NUMBER}(\t\d+(\.0)?){{7}}\t{NUMBER}\t{NUMBER}(\t|$)"
 _NEEDED = ("query", "subject", "bits")
 
 
@@ -47,7 +47,8 @@ def hit_layout(columns: str | None) -> Layout:
             return table and replace(table, header=_STANDARD.split())
         else:
             names = _STANDARD.split()
-        return replace(sheet, header=[plain(name) for name in names])
+        table = sheet.from_row(lambda cells: len(cells) >= len(names)) or sheet
+        return replace(table, header=[plain(name) for name in names])
 
     def fields(column: Sheet) -> Fields:
         if missing := [name for name in _NEEDED if not column.find(_HIT_COLUMNS[name])]:
@@ -59,8 +60,9 @@ def hit_layout(columns: str | None) -> Layout:
 
 def _groups(column: Sheet) -> Fields:
     """A column a species, and in each cell a list of its proteins."""
-    first = column.find("geneparentclade|genetreeparentclade|species") or 1
-    return {f"members{at}": column(at).str.extract_all("[^, ]+") for at in range(first + 1, len(column.header) + 1)}
+    others = column.find_all("orthogroup|hog|og|genetreeparentclade|species|")
+    species = [at for at in range(1, len(column.header) + 1) if at not in others]
+    return {f"members{number}": column(at).str.extract_all("[^, ]+") for number, at in enumerate(species, 1)}
 
 
 def _pairs(column: Sheet) -> Fields:

@@ -70,14 +70,12 @@ def _mitab(column: Sheet) -> Fields:
 
 def _string_scores(column: Sheet) -> Fields:
     """`independent` is STRING's own combination of channels, without text mining and curated databases."""
-    scale = (
-        1 if any(re.search("^[01]?[.,]", cell) for cell in column.sample(column.find("combinedscore") or 3)) else 1000
-    )
+    are_fractions = any(re.match("[01]?[.,]", cell) for cell in column.sample(column.find("combinedscore") or 3))
 
     def score(cells: pl.Expr) -> pl.Expr:
-        return (cells.str.replace(",", ".", literal=True) if scale == 1 else cells).cast(
-            pl.Float64, strict=False
-        ) / scale
+        if are_fractions:
+            return cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        return (cells.cast(pl.Float64, strict=False) / 1000).round(6)
 
     fields = {"weight": score(column("combinedscore"))}
     if channels := column.find_all(_INDEPENDENT_CHANNELS):
@@ -125,7 +123,7 @@ def _giant(column: Sheet) -> Fields:
     return _weighted_pairs(1, 2, column.width)(column)
 
 
-NETWORKS = (
+DATABASES = (
     Layout("biogrid", _biogrid, header=("systematicnameinteractora", "officialsymbolinteractorb")),
     Layout(
         "mitab",
@@ -144,6 +142,9 @@ NETWORKS = (
     Layout("ccsb", _ccsb, header=("entrezgeneida", "entrezgeneidb")),
     Layout("genemania", _weighted_pairs("genea", "geneb", "weight"), header=("genea", "geneb", "weight")),
     Layout("giant", _giant, row=rf"\d+\t\d+\t(-?1|0)\t(?=[01]\.){NUMBER}$"),
+)
+NETWORKS = (
+    *DATABASES,
     SIF,
     EDGE_LIST,
     # Nothing tells HumanNet from another edge list, so this one is only ever chosen by name.
