@@ -1,8 +1,9 @@
 """Time and peak memory of loading a STRING-sized network.
 
-    python benchmarks/reading.py FOLDER [--proteins 19600] [--rows 13000000]
+    python benchmarks/reading.py FOLDER [--proteins 19600] [--rows 13000000] [--predict]
 
 The file is invented, in the layout of STRING's `protein.links.detailed`, and is left in FOLDER for other uses.
+`--predict` also runs the default method on it, with invented categories for half of the proteins.
 """
 
 import argparse
@@ -17,6 +18,7 @@ import numpy as np
 import polars as pl
 from isal import igzip
 
+import mundo
 from mundo.verbs.inputs import load_network
 
 CHANNELS = ["neighborhood", "fusion", "cooccurence", "coexpression", "experimental", "database", "textmining"]
@@ -40,17 +42,25 @@ def write_links(path: Path, proteins: int, rows: int) -> None:
             file.write(pl.concat(both).write_csv(separator=" ", include_header=start == 0).encode())
 
 
+def spent(began: float) -> str:
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    gibibytes = usage.ru_maxrss / (1 << 30 if sys.platform == "darwin" else 1 << 20)
+    seconds = time.perf_counter() - began
+    return f"{seconds:.1f} s, {usage.ru_utime + usage.ru_stime:.1f} s of processor time, {gibibytes:.2f} GiB"
+
+
 def load(path: Path, options: dict[str, object]) -> str:
     began = time.perf_counter()
     network, [reading] = load_network(path, **options)
-    seconds = time.perf_counter() - began
-    usage = resource.getrusage(resource.RUSAGE_SELF)
-    gibibytes = usage.ru_maxrss / (1 << 30 if sys.platform == "darwin" else 1 << 20)
     rows = reading.kept + sum(reading.dropped.values())
-    return (
-        f"{rows:,} rows, {network.edge_count:,} edges: {seconds:.1f} s (target 15), "
-        f"{usage.ru_utime + usage.ru_stime:.1f} s of processor time, {gibibytes:.2f} GiB (target 3)"
-    )
+    return f"{rows:,} rows, {network.edge_count:,} edges: {spent(began)} (targets: 15 s, 3 GiB)"
+
+
+def predict(path: Path, proteins: int) -> str:
+    began = time.perf_counter()
+    known = [(f"ENSP{number:011}", f"class {number % 101}") for number in range(0, proteins, 2)]
+    run = mundo.predict(None, network=path, annotations=pl.DataFrame(known, ["protein", "term"], orient="row"))
+    return f"{run.to_polars()['protein'].n_unique():,} proteins predicted: {spent(began)}"
 
 
 def main() -> None:
@@ -58,6 +68,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--proteins", type=int, default=19_600)
     parser.add_argument("--rows", type=int, default=13_000_000)
+    parser.add_argument("--predict", action="store_true")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     path = arguments.folder / f"links-{arguments.proteins}-{arguments.rows}.txt.gz"
@@ -68,6 +79,8 @@ def main() -> None:
             pool.submit(write_links, path, arguments.proteins, arguments.rows).result()
         for name, options in cases.items():
             print(f"{name:>14}: {pool.submit(load, path, options).result()}")
+        if arguments.predict:
+            print(f"{'prediction':>14}: {pool.submit(predict, path, arguments.proteins).result()}")
 
 
 if __name__ == "__main__":

@@ -226,3 +226,14 @@ def test_row_order_changes_nothing(read):
         )
 
     assert content(0) == content(1) == content(2)
+
+
+def test_refseq_isoforms_of_one_entry_are_no_ambiguity(read):
+    aliases = tsv(["P1", "GeneID", 11], ["P1", "RefSeq", "NP_1.1"], ["P1", "RefSeq", "NP_2.1"], ["P2", "GeneID", 12])
+    species = read(network="11\t12\n", proteins=fasta("NP_1.1", "NP_2.1"), aliases=aliases)
+    assert species.described.select("protein", "gene").rows() == [("11", "P1"), ("12", "12"), ("NP_1.1", "P1")]
+
+
+def test_ids_that_differ_only_in_case_stay_apart_where_both_occur(read):
+    species = read(network="cad\tdl\n", annotations=tsv(["cad", ONE], ["Cad", TWO], ["DL", ONE]))
+    assert annotated(species) == ["Cad", "cad", "dl"]

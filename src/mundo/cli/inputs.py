@@ -85,7 +85,7 @@ def _gathered(command: Command, options: Options, into: str, also: tuple[str, ..
         command(**arguments, **{into: values})
 
     for name, settings in reversed(options.items()):
-        run = click.option(f"--{name}", **settings)(run)  # type: ignore[assignment]
+        run = click.option(f"--{name}", **settings)(run)
     return run
 
 

@@ -72,7 +72,7 @@ def _records(path: Any) -> tuple[pl.DataFrame, Ledger]:
 def _given_records(source: Any) -> tuple[pl.DataFrame, Ledger]:
     source = source.collect() if isinstance(source, pl.LazyFrame) else source
     if isinstance(source, Mapping):
-        columns = [source.keys(), source.values()]
+        columns = [list(source), list(source.values())]
     elif len(getattr(source, "columns", ())) < 2:
         raise InputError("needs a column of ids and one of sequences", "the data frame")
     else:
@@ -107,7 +107,8 @@ def _cleaned(records: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
 
 def _is_nucleic(proteome: Proteome) -> bool:
     sample = proteome.sequences.head(100)
-    return sample.str.len_bytes().sum() >= 60 and sample.str.contains("^[ACGTUN]+$").mean() > 0.9  # type: ignore[operator]
+    nucleic = sample.filter(sample.str.contains("^[ACGTUN]+$"))
+    return int(sample.str.len_bytes().sum()) >= 60 and len(nucleic) > 0.9 * len(sample)
 
 
 def _about(records: pl.DataFrame) -> tuple[pl.DataFrame, int | None]:

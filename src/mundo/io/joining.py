@@ -23,6 +23,8 @@ from mundo.io.networks import NetworkInput
 from mundo.io.register import Register
 from mundo.io.same_sequence import same_proteins
 
+Input = NetworkInput | FastaInput | AnnotationInput | AliasInput
+_TAXON_FROM = ("annotations", "proteins", "network", "aliases")
 _CLEAR_MATCH = 0.9
 
 
@@ -39,10 +41,11 @@ def join_inputs(
         fastas, network_fastas = network_fastas, ()
     for labels in annotations:
         _refuse_network_as_labels(labels, networks)
-    keyed = {part: Keyed(part.roster) for part in (*networks, *annotations)}
-    tables = {part: Keyed(part.roster) for part in aliases}
+    to_match: list[Input] = [*networks, *annotations]
+    keyed = {part: Keyed(part.roster) for part in to_match}
+    tables: dict[Input, Keyed] = {part: Keyed(part.roster) for part in aliases}
     register, proteome = Register(), _one_proteome(fastas)
-    notes: dict[object, list[str]] = {}
+    notes: dict[Input, list[str]] = {}
     if fastas:
         sequences = Keyed(_with_genes(fastas, list(keyed.values())))
         register.add(sequences, order=_best_isoform_first(sequences.roster, proteome))
@@ -67,11 +70,10 @@ def join_inputs(
     notes |= {part: register.notes.get(entry, []) for part, entry in (keyed | tables).items()}
     if len(networks) == 1 and (lost := networks[0].network.edge_count - network.edge_count):
         notes[networks[0]].append(f"{lost:,} edge(s) fell together where several ids named one protein")
-    readings = [
-        replace(part.reading, notes=(*part.reading.notes, *notes.get(part, ())))
-        for part in (*networks, *fastas, *network_fastas, *annotations, *aliases)
-    ]
-    taxa = (part.roster.taxon for part in (*annotations, *fastas, *networks, *aliases))
+    parts: list[Input] = [*networks, *fastas, *network_fastas, *annotations, *aliases]
+    readings = [replace(part.reading, notes=(*part.reading.notes, *notes.get(part, ()))) for part in parts]
+    # A network's taxon comes late: databases of interactions may file a species under a broader one.
+    taxa = (part.roster.taxon for part in sorted(parts, key=lambda part: _TAXON_FROM.index(part.roster.role)))
     return Species(
         name,
         network,
@@ -86,7 +88,10 @@ def join_inputs(
 
 def _enter(register: Register, waiting: list[Keyed], tables: list[Keyed]) -> None:
     """Enter the best-matching input first: its other names may be what the next one needs."""
-    if not register.members and waiting:
+    if register.members:
+        for entry in (*waiting, *tables):
+            register.group_isoforms(entry)
+    elif waiting:
         register.add(waiting.pop(0))
     while True:
         for table in tables + tables[:-1]:  # twice over, for a chain of tables in either order

@@ -14,7 +14,7 @@ from mundo.core.species import Species
 from mundo.io.ids import Roster, core, gene_in, stem
 
 EXACT, CORE, STEM, ALIAS, LINKED, SYMBOL, SYNONYM = 0, 1, 3, 7, 10, 21, 45
-_OTHER_CASE = 100
+OTHER_CASE = 100
 _ID, _KEY, _RANK, _COST = pl.col("id"), pl.col("key"), pl.col("rank"), pl.col("cost")
 
 
@@ -71,7 +71,7 @@ def candidates(keys: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
         upper = _KEY.str.to_uppercase()
         loose = _sharing(left.with_columns(upper), known.with_columns(upper))
         loose = loose.filter(comparable, pl.min_horizontal(ranks) <= CORE)
-        found = pl.concat([found, loose.with_columns(cost=ranks[0] + ranks[1] + _OTHER_CASE)])
+        found = pl.concat([found, loose.with_columns(cost=ranks[0] + ranks[1] + OTHER_CASE)])
     return (
         found.filter(_COST.eq(_COST.min().over("id")))
         .sort("id", "protein", "key")

@@ -7,7 +7,7 @@ import polars as pl
 from mundo.core.errors import InputError
 from mundo.io.ids import DETAILS, core
 from mundo.io.ledger import examples
-from mundo.io.matching import ALIAS, CORE, LINKED, STEM, SYMBOL, Keyed, candidates
+from mundo.io.matching import ALIAS, CORE, LINKED, OTHER_CASE, STEM, SYMBOL, Keyed, candidates
 
 _ID, _PROTEIN, _RANK, _COST = pl.col("id"), pl.col("protein"), pl.col("rank"), pl.col("cost")
 _LEAST_SHARE = 0.02
@@ -36,6 +36,18 @@ class Register:
     """For each input, the columns id, protein, and the cost and rank of the match (null for a new protein)."""
     notes: dict[Keyed, list[str]] = field(default_factory=dict)
 
+    def group_isoforms(self, entry: Keyed) -> None:
+        """RefSeq and Ensembl proteins that an input lists under one id are isoforms, if nothing says otherwise."""
+        listed = entry.keys.filter(_RANK.eq(ALIAS), pl.col("key").str.contains("^([NXY]P_|ENS[A-Z]*P)[0-9]"))
+        listed = listed.join(self.keys.filter(_RANK <= CORE), on="key").select("id", "protein").unique()
+        groups = (
+            listed.filter(_ID.is_duplicated()).join(entry.forms, on="id").sort("id").unique("protein", keep="first")
+        )
+        if len(groups):
+            genes = groups.select("protein", told=pl.coalesce("symbol", "id"))
+            both = self.details.join(genes, on="protein", how="left")
+            self.details = both.with_columns(pl.col("gene").fill_null(pl.col("told"))).drop("told")
+
     def match(self, entry: Keyed) -> Match:
         found = candidates(entry.keys, self.keys).join(self.details.select("protein", "gene"), on="protein")
         # An id that fits several isoforms goes to the best one.
@@ -43,9 +55,8 @@ class Register:
         ambiguous = found.filter(torn)["key"]
         found = found.filter(~torn, _PROTEIN.eq(_PROTEIN.min().over("id")))
         # A protein takes its closest ids, and any that are plainly its own under another form.
-        found = found.filter(
-            _COST.eq(_COST.min().over("protein")) | ((_RANK <= STEM) & (pl.col("known_rank") < SYMBOL))
-        )
+        is_other_form = (_RANK <= STEM) & (pl.col("known_rank") < SYMBOL) & (_COST < OTHER_CASE)
+        found = found.filter(_COST.eq(_COST.min().over("protein")) | is_other_form)
         found = found.join(entry.forms.select("id", own_gene="gene"), on="id")
         is_plain = (_RANK <= STEM) & (pl.col("known_rank") <= CORE)
         torn = ~is_plain & ~_one_value("own_gene", "protein", "cost")

@@ -142,7 +142,7 @@ def _owners(places: list[Array], own_species: bool) -> list[Array]:
     Where the fit is equal, as when two species number their genes alike, queries are the target's and subjects
     are a model's.
     """
-    owners = []
+    owners: list[Array] = []
     for end, place in enumerate(places):
         fit = (place >= 0).sum(axis=1).astype(float)
         fit[0] += -0.5 if end else 0.5

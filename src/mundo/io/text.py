@@ -24,7 +24,14 @@ from mundo.io import limits
 
 CHUNK_BYTES = 8 << 20
 HEAD_BYTES = 1 << 18
-_DAMAGE = (EOFError, igzip.BadGzipFile, isal_zlib.error, zlib.error, zipfile.BadZipFile, NotImplementedError)
+_DAMAGE: tuple[Any, ...] = (
+    EOFError,
+    igzip.BadGzipFile,
+    isal_zlib.error,
+    zlib.error,
+    zipfile.BadZipFile,
+    NotImplementedError,
+)
 
 # What a file plainly is, so that one given in another's place is called by its name.
 _SIGNATURES = {

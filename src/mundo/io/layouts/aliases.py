@@ -9,19 +9,21 @@ from mundo.io.table import Fields, Layout, joined
 # Kinds of cross-reference that name a family, a structure, a paper or a function, and not one protein.
 _SHARED = (
     r"(?i-u)uniref|_ec$|product|_de_|descr|pdb|^embl$|_embl$|taxid|eggnog|orthodb|^oma$|hogenom|genetree|treefam|^ko$"
-    r"|reactome|biocyc|pathway|pubmed|^go$|_go$|interpro|pfam|mim|drug|chembl|crc64|paralog|complex"
+    r"|reactome|biocyc|pathway|pubmed|^go$|_go$|interpro|pfam|mim|drug|chembl|crc64|paralog|complex|^gi$|orphanet|iuphar"
 )
 _ID_TYPES = {"UniProtKB-ID", "Gene_Name", "GeneID", "RefSeq", "UniParc", "STRING", "Ensembl", "Ensembl_PRO", "GI"}
 _STRING_ID = "stringproteinid|proteinexternalid"
-_LOOSE = r"(?i-u)synonym|alias|prev|_gn_name|gene_name|symbol|kegg_name|wikigene"
+_LOOSE = r"(?i-u)synonym|alias|prev|kegg_name|wikigene"
+_SYMBOL = r"(?i-u)(_gn_name|gene_name|symbol)$"
 
 
 def _by_source(protein: pl.Expr, alias: pl.Expr, source: pl.Expr) -> Fields:
     usable = ~source.str.contains(_SHARED) & ~alias.str.contains(" ", literal=True)
-    is_loose = source.str.contains(_LOOSE)
+    is_loose, is_symbol = source.str.contains(_LOOSE), source.str.contains(_SYMBOL)
     return {
         "id": protein,
-        "aliases": pl.when(usable & ~is_loose).then(alias),
+        "aliases": pl.when(usable & ~is_loose & ~is_symbol).then(alias),
+        "symbol": pl.when(usable & ~is_loose & is_symbol).then(alias),
         "synonyms": pl.when(usable & is_loose).then(alias),
     }
 

@@ -57,6 +57,7 @@ def _gaf(column: Sheet) -> Fields:
         "synonyms": column(11),
         "type": column(12),
         "taxon": column(13),
+        "aliases": column(17),
     }
 
 
