@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from mundo.verbs.demo import demo as demo
     from mundo.verbs.dsd import dsd as dsd
     from mundo.verbs.evaluate import evaluate as evaluate
+    from mundo.verbs.explain import explain as explain
     from mundo.verbs.fetch import fetch as fetch
     from mundo.verbs.munk import munk as munk
     from mundo.verbs.predict import predict as predict
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from mundo.verbs.run import Run as Run
     from mundo.verbs.run import open_run as open_run
     from mundo.verbs.score import score as score
+    from mundo.web.server import serve as serve
 
 # Loaded on first use: the numerical libraries take far longer to import than `mundo --help` takes to run.
 _HOMES = {
@@ -31,10 +33,11 @@ _HOMES = {
     "read_ontology": "io.ontology",
     "read_species": "io.species",
     "reporting": "core.progress",
+    "serve": "web.server",
     "using_threads": "core.threads",
 } | {
     verb: f"verbs.{verb}"
-    for verb in ["batch", "demo", "dsd", "evaluate", "fetch", "munk", "predict", "reproduce", "score"]
+    for verb in ["batch", "demo", "dsd", "evaluate", "explain", "fetch", "munk", "predict", "reproduce", "score"]
 }
 
 

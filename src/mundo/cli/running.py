@@ -1,5 +1,7 @@
 """What every computing verb shares: `--threads`, `--quiet` and progress bars."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -23,6 +25,9 @@ def computing(command: Command) -> Command:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
         if threads:
             os.environ["POLARS_MAX_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(threads)
+        # Importing the numerical libraries makes many lasting objects, which the collector would scan over and over.
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
         from mundo.core.threads import using_threads
 
         with using_threads(threads), _bars(sys.stderr.isatty() and not quiet):

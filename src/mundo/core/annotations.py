@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from mundo.core.arrays import Array, binary, indicator, keep_entries, positions, row_of_each_entry
+from mundo.core.arrays import Array, binary, counts, has_entries, keep_entries, positions, row_of_each_entry
 from mundo.core.ontology import Ontology
 
 EXPERIMENTAL_CODES = ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP", "TAS", "IC")
@@ -24,15 +25,24 @@ class Labels:
     electronic: csr_array
     negated: csr_array
     """What a protein is known not to have. It never votes."""
+    mentions: csr_array | None = None
+    """Where known, how many experimental rows stand behind each entry of `experimental`."""
 
     @cached_property
     def either(self) -> csr_array:
         return binary(self.experimental + self.electronic)
 
+    @property
+    def is_mostly_electronic(self) -> bool:
+        """Whether under a tenth of the annotated proteins have an experimental label."""
+        return bool(10 * has_entries(self.experimental).sum() < has_entries(self.either).sum())
+
     def propagated(self, ontology: Ontology) -> "Labels":
         """Terms rise to their ancestors, and negations sink to their descendants."""
-        up, down = ontology.propagate, ontology.with_descendants
-        return Labels(up(self.experimental), up(self.electronic), down(self.negated))
+        mentions = (self.experimental if self.mentions is None else self.mentions) @ ontology.ancestors
+        mentions.sort_indices()
+        electronic, negated = ontology.propagate(self.electronic), ontology.with_descendants(self.negated)
+        return Labels(binary(mentions), electronic, negated, mentions)
 
     def of_proteins(self, kept: Array) -> "Labels":
         """The same shape, with every row of the proteins not marked in `kept` emptied."""
@@ -43,7 +53,8 @@ class Labels:
 
     @property
     def _matrices(self) -> tuple[csr_array, ...]:
-        return self.experimental, self.electronic, self.negated
+        matrices = self.experimental, self.electronic, self.negated
+        return matrices if self.mentions is None else (*matrices, self.mentions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +65,11 @@ class Annotations:
 
     @classmethod
     def of(cls, rows: pl.DataFrame) -> Self:
-        return cls(rows.select(SCHEMA.names()).cast(SCHEMA).unique().sort(SCHEMA.names()))
+        rows, key = rows.select(SCHEMA.names()).cast(SCHEMA), np.zeros(len(rows), np.int64)
+        for column in rows.cast(pl.String):  # one integer a row sorts far faster than five columns do
+            values = column.unique().sort()
+            key = key * len(values) + positions(values, column)
+        return cls(rows[np.unique(key, return_index=True)[1]])
 
     @classmethod
     def empty(cls) -> Self:
@@ -70,6 +85,7 @@ class Annotations:
 
         def matrix(kind: Array) -> csr_array:
             chosen = kind & (rows >= 0) & (terms >= 0)
-            return indicator(rows[chosen], terms[chosen], (len(proteins), len(ontology)))
+            return counts(rows[chosen], terms[chosen], (len(proteins), len(ontology)))
 
-        return Labels(matrix(experimental & ~negated), matrix(~experimental & ~negated), matrix(negated))
+        mentions = matrix(experimental & ~negated)
+        return Labels(binary(mentions), binary(matrix(~experimental & ~negated)), binary(matrix(negated)), mentions)

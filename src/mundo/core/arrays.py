@@ -12,13 +12,17 @@ Array = NDArray[Any]
 
 def positions(names: pl.Series, wanted: pl.Series) -> Array:
     """Where each wanted name stands among the distinct `names`, or -1."""
-    index = names.rename("name").to_frame().with_row_index("at")
-    found = wanted.rename("name").to_frame().join(index, on="name", how="left", maintain_order="left")
-    return found["at"].cast(pl.Int32).fill_null(-1).to_numpy()
+    found = wanted.cast(pl.String).cast(pl.Enum(names), strict=False)
+    return found.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
 
 
 def row_of_each_entry(matrix: csr_array) -> Array:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def has_entries(matrix: csr_array) -> Array:
+    """Which rows store anything."""
+    return np.diff(matrix.indptr) > 0
 
 
 def keep_entries(matrix: csr_array, kept: Array) -> csr_array:
@@ -33,7 +37,11 @@ def with_data(matrix: csr_array, data: Array) -> csr_array:
 
 def indicator(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
     """A float32 matrix with 1 at each (row, column), however often it is listed."""
-    return binary(csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape))
+    return binary(counts(rows, columns, shape))
+
+
+def counts(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
+    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
 
 
 def binary(matrix: csr_array) -> csr_array:

@@ -44,6 +44,8 @@ class Scores:
     """Whether scores are probabilities. Otherwise they are vote shares, or only ranks."""
     effects: dict[str, Array] = field(default_factory=dict)
     """By kind of evidence, for each stored entry of `matrix`: its score minus its score without that evidence."""
+    held_out: csr_array | None = None
+    """Scores for a sample of the known proteins from a model that never saw their labels; other rows are empty."""
     validation: Validation | None = None
     record: dict[str, Any] = field(default_factory=dict)
     """The method's own part of run.json."""

@@ -1,9 +1,10 @@
 """One thread limit for everything, and the one way in which work is spread over threads."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -18,6 +19,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _limit: ContextVar[int | None] = ContextVar("limit", default=None)
+# The command line arranges this, which saves finding and importing the BLAS libraries.
+_STARTED_SERIAL = "numpy" not in sys.modules and os.environ.get("OPENBLAS_NUM_THREADS") == "1"
 
 
 def thread_count() -> int:
@@ -47,6 +50,8 @@ def _pools() -> "ThreadpoolController":
 
 def serial_blas() -> Any:
     """A context in which BLAS keeps to its caller's thread. Its own threading would change how sums round."""
+    if _STARTED_SERIAL:
+        return nullcontext()
     return _pools().limit(limits=1, user_api="blas")
 
 

@@ -97,6 +97,20 @@ class Nearness:
 
         return self._deep_enough(("munk", model, kernel, rule), depth, rank)
 
+    def has_searched(self, species: int) -> bool:
+        return ("hits", species) in self.known
+
+    def consulted(
+        self, rule: LandmarkRule, steps: int | None
+    ) -> tuple[tuple[Hits, ...], tuple[Landmarks, ...], Ranking | None]:
+        """The hits, landmarks and target DSD neighbours that methods have asked for so far."""
+        numbers, unused = range(len(self.species)), Landmarks(Hits.empty(), "not needed by this method")
+        return (
+            tuple(self.known.get(("hits", species), Hits.empty()) for species in numbers),
+            tuple(self.known.get(("landmarks", model, rule), unused) for model in numbers[1:]),
+            self.known.get(("dsd", 0, steps)),
+        )
+
     def _deep_enough(self, key: Hashable, depth: int, rank: Callable[[], Ranking]) -> Ranking:
         with self._lock:
             if self.known.get((key, "depth"), -1) < depth:
