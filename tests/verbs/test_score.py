@@ -48,7 +48,7 @@ def test_equals_cafaeval(tmp_path, seed):
 def test_known_terms_count_neither_for_nor_against(tmp_path):
     (tmp_path / "old.tsv").write_text("protein\tterm\nA\tx\nB\tx\n")
     (tmp_path / "new.tsv").write_text("protein\tterm\nA\tx\nA\ty\nB\tx\nC\tz\n")
-    (tmp_path / "tool.tsv").write_text("A\tx\t0.9\nA\ty\t0.5\nB\ty\t0.9\nC\ty\t0.5\n")
+    (tmp_path / "tool.tsv").write_text("A\tx\t0.9\nA\ty\t0.5\nA\ty\t0.3\nB\ty\t0.9\nC\ty\t0.5\n")
     metrics = mundo.score(tmp_path / "tool.tsv", tmp_path / "new.tsv", known=tmp_path / "old.tsv").metrics
     found = dict(metrics.select("metric", "mean").iter_rows())
     assert (found["proteins"], found["fmax"], found["coverage"]) == (2, 0.5, 1)

@@ -23,11 +23,11 @@ QUICK_METHODS = ("majority", "dsd", "dsd-weighted", "chi-square", "chi-square-ds
 _UNTRUSTED = ["IEA", "RCA", "IPI"]
 
 
-def experiment(nearness: Nearness, ontology: Ontology) -> Experiment:
+def experiment(nearness: Nearness, ontology: Ontology, *, deepest: float = np.inf) -> Experiment:
     labels = [_trusted(species, ontology) for species in nearness.species]
     labels[0] = in_largest_component(labels[0], nearness.target)
     holders = np.bincount(labels[0].indices, minlength=len(ontology))
-    classes = np.flatnonzero(holders >= 3 if ontology.is_flat else (holders > 50) & _deep_processes(ontology))
+    classes = np.flatnonzero(holders >= 3 if ontology.is_flat else (holders > 50) & _deep_processes(ontology, deepest))
     if not len(classes):
         rule = "label has 3" if ontology.is_flat else "biological process three levels deep has more than 50"
         raise InputError(f"no {rule} proteins in the network of {nearness.target.name}, as this protocol needs")
@@ -49,8 +49,8 @@ def _trusted(species: Species, ontology: Ontology) -> csr_array:
     return ontology.propagate(rows.labels(species.proteins, ontology).either)
 
 
-def _deep_processes(ontology: Ontology) -> Array:
-    """The biological processes whose shortest path from the root has three steps or more."""
+def _deep_processes(ontology: Ontology, deepest: float) -> Array:
+    """The biological processes whose shortest path from the root has from three to `deepest` steps."""
     process = np.array([name == "BP" for name in ontology.aspects])[ontology.aspect_of]
     depth = dijkstra(ontology.parents.T, indices=np.flatnonzero(ontology.is_root), unweighted=True, min_only=True)
-    return process & (depth >= 3)
+    return process & (depth >= 3) & (depth <= deepest)

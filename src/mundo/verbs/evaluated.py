@@ -15,6 +15,7 @@ from mundo.core.ontology import Ontology
 from mundo.core.species import Species
 from mundo.io.atomic import whole_folder
 from mundo.io.spreadsheet import write_table
+from mundo.methods.hierarchy import with_ancestors
 
 _SHOWN = ("weighted_fmax", "fmax", "smin", "coverage", "accuracy", "f1", "f1_max", "resnik")
 
@@ -85,7 +86,9 @@ def labels_under(species: Species, other: Species, ontology: Ontology) -> csr_ar
     proteins = locate(species, other.proteins)
     rows, terms = other.annotations.labels(other.proteins, ontology).experimental.nonzero()
     found = proteins[rows] >= 0
-    return ontology.propagate(indicator(proteins[rows[found]], terms[found], (len(species), len(ontology))))
+    direct = indicator(proteins[rows[found]], terms[found], (len(species), len(ontology)))
+    # For one matrix this is quicker than `Ontology.propagate`, which first finds every term's ancestors.
+    return with_ancestors(direct.astype(np.uint8), ontology).astype(np.float32)
 
 
 def annotations_source(species: Species) -> str:

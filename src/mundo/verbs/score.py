@@ -1,5 +1,7 @@
 """Score any tool's predictions as CAFA does."""
 
+from collections.abc import Callable
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from mundo.core.arrays import positions
 from mundo.core.errors import InputError
 from mundo.core.ontology import Ontology
 from mundo.core.species import Species
+from mundo.core.threads import parallel_map
 from mundo.evaluation.cafa import news, tally
 from mundo.evaluation.results import Marks, Results
 from mundo.io.cafa import read_accretion, read_cafa
@@ -36,9 +39,10 @@ def score(
     Terms are weighted by the `accretion` table, or else by the truth's own. What is in `known` counts neither as
     true nor as predicted. `evidence` says how rows without an evidence code count.
     """
-    tested = read_species(annotations=truth, evidence=evidence)
-    ontology = load_study(tested, (), ontology).ontology
-    true = labels_under(tested, tested, ontology)
+    sources = _named_apart(several(predictions))
+    jobs: list[Callable[[], Any]] = [partial(_read_truth, truth, ontology, evidence)]
+    jobs += [partial(read_cafa, source) for source in sources.values()]
+    (tested, ontology, true), *tables = parallel_map(lambda job: job(), jobs, "Reading")
     given = (
         None if known is None else labels_under(tested, read_species(annotations=known, evidence=evidence), ontology)
     )
@@ -55,8 +59,8 @@ def score(
         weights[terms[terms >= 0]] = table["accretion"].to_numpy()[terms >= 0]
 
     marks, notes = {}, [] if accretion is not None else ["Terms are weighted by their accretion in the truth itself."]
-    for name, source in _named_apart(several(predictions)).items():
-        scores, strangers = _as_matrix(source, tested, ontology)
+    for (name, source), rows in zip(sources.items(), tables, strict=True):
+        scores, strangers = _as_matrix(rows, tested, ontology, source)
         marks[name, 0, 0] = Marks.of(tally(scores, true, ontology, accretion=weights, given=given, propagate=True))
         if strangers:
             notes.append(f"{strangers:,} row(s) of {name} have a term that is not in the ontology, and were left out.")
@@ -70,22 +74,36 @@ def score(
     return Evaluation(results.metrics, results.curves, record)
 
 
-def _as_matrix(source: Any, tested: Species, ontology: Ontology) -> tuple[csr_array, int]:
+def _read_truth(truth: Any, ontology: Any, evidence: str | None) -> tuple[Species, Ontology, csr_array]:
+    tested = read_species(annotations=truth, evidence=evidence)
+    # The study's own copy of the species has lost "protein binding", which CAFA's scorer keeps.
+    ontology = load_study(tested, (), ontology).ontology
+    return tested, ontology, labels_under(tested, tested, ontology)
+
+
+def _as_matrix(rows: pl.DataFrame, tested: Species, ontology: Ontology, source: Any) -> tuple[csr_array, int]:
     """The tested proteins by terms, and how many of their rows name an unknown term."""
-    rows = read_cafa(source)
-    proteins, terms = locate(tested, rows["protein"]), ontology.index(rows["term"])
-    kept = (proteins >= 0) & (terms >= 0)
-    if not kept.any():
-        kind, known = ("term", ontology.terms) if (proteins >= 0).any() else ("protein", tested.proteins)
-        cause = f"no row names a tested {kind}: it has {examples(rows[kind].unique().sort())}, not {examples(known)}"
-        raise InputError(cause, _named(source))
+    # A protein's rows usually follow one another, so each stretch is looked up once.
+    lengths, names = rows["protein"].rle().struct.unnest()
+    proteins = locate(tested, names).repeat(lengths.to_numpy())
+    if not (proteins >= 0).any():
+        raise _nothing_in_common("protein", names, tested.proteins, source)
+    rows, proteins = rows.select("term", "score").filter(proteins >= 0), proteins[proteins >= 0]
+    terms = ontology.index(rows["term"])
+    if not (kept := terms >= 0).any():
+        raise _nothing_in_common("term", rows["term"], ontology.terms, source)
     shape, values = (len(tested), len(ontology)), rows["score"].to_numpy()[kept]
     scores = csr_array((values, (proteins[kept], terms[kept])), shape=shape)
-    if scores.nnz < len(values):  # several ids name one pair, and their scores were added up
+    if scores.nnz < len(values):  # a pair is listed twice, and its scores were added up
         pairs = pl.DataFrame({"protein": proteins[kept], "term": terms[kept], "score": values})
         protein, term, best = (column.to_numpy() for column in pairs.group_by("protein", "term").max())
         scores = csr_array((best, (protein, term)), shape=shape)
-    return scores, int(np.count_nonzero(proteins >= 0) - len(values))
+    return scores, len(rows) - len(values)
+
+
+def _nothing_in_common(kind: str, found: pl.Series, wanted: pl.Series, source: Any) -> InputError:
+    cause = f"no row names a tested {kind}: it has {examples(found.unique().sort())}, not {examples(wanted)}"
+    return InputError(cause, _named(source))
 
 
 def _named(source: Any) -> str:

@@ -53,8 +53,10 @@ def reproduce(data: Path, runs: int) -> Reproduction:
 
     cerevisiae = load_study(None, (), go_file, network=network_file, annotations=gaf)
     pombe = load_study(pombe_folder, (), cerevisiae.ontology)
+    annotated = _sharing(nearness, cerevisiae.species[0])
     go = {
-        "GO, cerevisiae": protocol.experiment(_sharing(nearness, cerevisiae.species[0]), cerevisiae.ontology),
+        "GO, cerevisiae": protocol.experiment(annotated, cerevisiae.ontology),
+        "GO, cerevisiae, third level only": protocol.experiment(annotated, cerevisiae.ontology, deepest=3),
         "GO, pombe": protocol.experiment(pombe.nearness, pombe.ontology),
     }
     for name, experiment in go.items():
@@ -120,7 +122,7 @@ class _Trial:
 
     def sweeps(self, name: str, on: Experiment) -> None:
         for t in _T:
-            self._run((name, f"t = {t}"), on, ("dsd", "dsd-weighted", "chi-square-dsd"), 2, t=t)
+            self._run((name, f"t = {t}"), on, ("dsd", "dsd-weighted", "chi-square-dsd"), self.runs, t=t)
         for sigmas in _SIGMAS:
             self._run((name, f"c = {sigmas}"), on, ("flow-dsd", "cut-dsd"), 1, sigmas=sigmas, **_QUICK)
 
@@ -154,8 +156,8 @@ def _table_1(figures: Figures, mips: dict[str, Experiment], runs: int) -> Iterat
     rows += [(method, reading) for reading in READINGS for method in printed.MIPS if method not in _VOTES]
     yield "### Table 1"
     yield (
-        f"Percent, with the printed value in brackets. F1 is pooled, and then averaged over classes. {runs} run(s) of "
-        f"2 folds; the cut has {min(runs, _CUT_RUNS)}, with {_PERTURBATIONS} perturbed solves. The levels have "
+        f"Percent, with the printed value in brackets. F1 is pooled, and then averaged over classes. Runs of "
+        f"2 folds: {runs}, and {min(runs, _CUT_RUNS)} for the cut, with {_PERTURBATIONS} perturbed solves. The levels have "
         f"{', '.join(str(len(experiment.ontology)) for experiment in mips.values())} classes."
     )
     yield markdown_table(
@@ -190,9 +192,9 @@ def _does_dsd_help(figures: Figures, names: tuple[str, ...], aspect: str, metric
         if np.diff([figures.mean((name, _setting(plain), each, aspect, metric)) for each in (plain, _PAIRS[plain])])
         <= 0
     ]
-    exceptions = f"; it fails for {' and '.join(dict.fromkeys(losers))}" if losers else ""
+    exceptions = f"; it fails for {' and '.join(f'`{name}`' for name in dict.fromkeys(losers))}" if losers else ""
     held = f"{len(cases) - len(losers)} of {len(cases)} comparisons"
-    return f"The paper's claim that DSD improves every method holds in {held}{exceptions}."
+    return f"DSD improves a method in {held}, where the paper says all{exceptions}."
 
 
 def _go_table(figures: Figures, name: str, experiment: Experiment) -> Iterator[str]:

@@ -67,7 +67,7 @@ def reproduce(data: Path, runs: int, pairs: dict[str, Path | None]) -> Reproduct
 
     text = [
         "## Results: Arsenescu et al. 2021",
-        f"The paper's methods have {runs} run(s) of each inverted k-fold, and `{DEFAULT}`, the default, has the first "
+        f"Runs of each inverted k-fold: {runs} for the paper's methods; `{DEFAULT}`, the default, has the first "
         "fold of the first run. Each cell is our figure with all evidence / with experimental evidence alone, and then "
         "the printed one in brackets. Accuracy and F1-max are in percent, and Resnik similarity is in bits. "
         + (
