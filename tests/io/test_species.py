@@ -237,3 +237,9 @@ def test_refseq_isoforms_of_one_entry_are_no_ambiguity(read):
 def test_ids_that_differ_only_in_case_stay_apart_where_both_occur(read):
     species = read(network="cad\tdl\n", annotations=tsv(["cad", ONE], ["Cad", TWO], ["DL", ONE]))
     assert annotated(species) == ["Cad", "cad", "dl"]
+
+
+def test_copies_of_one_sequence_are_not_guessed_between(read):
+    species = read(network="a\tc\nb\tc\n", network_proteins=">a\nMEP\n>b\nMEP\n>c\nMEPW\n", proteins=fasta("g1", "g2"))
+    assert set(edges(species.network)) == {("a", "g2"), ("b", "g2")}
+    assert "not matched: a and b" in species.readings[0].notes[-1]

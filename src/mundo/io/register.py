@@ -92,13 +92,9 @@ class Register:
         return found["id"].n_unique()
 
     def equate(self, pairs: pl.DataFrame, column: str) -> None:
-        """Make the ids in `column` further ids of each row's `protein`, as sure as if an input had used them."""
-        ids = pairs.select("protein", key=column)
-        forms = [
-            ids.with_columns(rank=pl.lit(CORE, pl.Int16)),
-            ids.with_columns(core(pl.col("key")), rank=pl.lit(ALIAS, pl.Int16)),
-        ]
-        self.keys = pl.concat([self.keys, *forms])
+        """Make the ids in `column` aliases of each row's `protein`."""
+        keys = pairs.select("protein", key=core(pl.col(column)), rank=pl.lit(ALIAS, pl.Int16))
+        self.keys = pl.concat([self.keys, keys])
 
     def _learn(self, keys: pl.DataFrame, entry: Keyed, members: pl.DataFrame) -> None:
         self.keys = pl.concat([self.keys, keys.select(self.keys.columns)]).group_by("protein", "key").agg(_RANK.min())
