@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
@@ -22,6 +23,16 @@ def hubs(size, edges, seed=0):
     rng = np.random.default_rng(seed)
     tree = np.column_stack([np.arange(1, size), np.arange(1, size) * rng.random(size - 1) ** 3])
     return np.vstack([tree, size * rng.random((edges, 2)) ** 3]).astype(int)
+
+
+@st.composite
+def edge_lists(draw):
+    """Pairs and their weights, for one to three components on either side of the size at which the method changes."""
+    rng = np.random.default_rng(draw(st.integers(0, 1000)))
+    sizes = draw(st.lists(st.integers(2, 12) | st.integers(98, 112), min_size=1, max_size=3))
+    density, orders = draw(st.sampled_from([0, 1, 6])), draw(st.sampled_from([0, 1, 4]))
+    pairs = np.vstack([hubs(size, density * size, rng) * 3 + at for at, size in enumerate(sizes)])
+    return pairs, 10 ** rng.uniform(-orders, 0, len(pairs))
 
 
 def _weighted(edges, orders):
