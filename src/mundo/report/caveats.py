@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from mundo.core.annotations import Labels
 from mundo.core.relations import Hits
 from mundo.core.species import Species
@@ -11,7 +9,6 @@ from mundo.methods.interface import Task
 
 # In the two yeasts, which parted over 400 million years ago, seven proteins in ten still have a hit.
 FEW_HITS = 0.3
-NEARLY_ALL_ELECTRONIC = 0.1
 
 
 def caveats(task: Task, hits: tuple[Hits, ...]) -> Iterator[str]:
@@ -33,15 +30,14 @@ def caveats(task: Task, hits: tuple[Hits, ...]) -> Iterator[str]:
 
 
 def _lacks(species: Species, labels: Labels, *, joined: bool) -> Iterator[str]:
-    annotated, studied = (np.count_nonzero(np.diff(kind.indptr)) for kind in (labels.either, labels.experimental))
     if not len(species.network):
         yield f"{species.name} has no network, so interactions gave no evidence there."
     if not len(species.proteome) and not joined:
         yield f"{species.name} has no sequences, so no homologs were found for its proteins."
-    if not annotated:
+    if not labels.either.nnz:
         yield f"{species.name} has no annotations, so none of its proteins voted."
-    elif studied < NEARLY_ALL_ELECTRONIC * annotated:
+    elif labels.is_mostly_electronic:
         yield (
-            f"The annotations of {species.name} are {'nearly ' if studied else ''}all electronic. "
+            f"The annotations of {species.name} are {'nearly ' if labels.experimental.nnz else ''}all electronic. "
             "They voted, but scores are never checked against them."
         )

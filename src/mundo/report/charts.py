@@ -133,6 +133,7 @@ def _legend(names: Iterable[str]) -> list[tuple[float, int, str, str]]:
 
 def bar_chart(values: Mapping[str, float], *, title: str, stressed: str | None = None) -> Picture:
     """A bar for each name's value, which must not be negative. A full bar is 1, or the greatest value above that."""
+    stressed = stressed if stressed in values else None
     full = max([1, *values.values()])
     bars = [
         {"y": _TOP + 12 + row * _BAR_STEP, "name": name, "value": value, "share": value / full}

@@ -7,18 +7,12 @@ import numpy as np
 import polars as pl
 
 from mundo.core.arrays import Array
-from mundo.core.predictions import Predictions, Voters
+from mundo.core.predictions import Predictions
 from mundo.report.cutoffs import score_meaning
 from mundo.report.findings import Findings, best_first, best_rows
 from mundo.report.html import aspect_name, cell, render
-from mundo.report.surroundings import Surroundings
-from mundo.report.tables import protein_table
+from mundo.report.votes import votes_for
 
-_VOTER_SCHEMA = pl.Schema(
-    dict.fromkeys(["term", "source", "species", "voter", "symbol", "evidence", "annotation"], pl.String)
-    | dict.fromkeys(["weight", "share", "identity", "dsd"], pl.Float64)
-    | {"hops": pl.Int32}
-)
 _SHOWN_EFFECT = 0.0005
 
 
@@ -114,22 +108,20 @@ def listed_terms(findings: Findings, protein: int) -> pl.DataFrame:
     return findings.named(rows).with_columns(rows["confident"], rows["worth"], best=best)
 
 
-def explain(findings: Findings, protein: int, *, term: int | None = None) -> Explanation:
+def explain(findings: Findings, protein: int, about: dict[str, Any], *, term: int | None = None) -> Explanation:
     """Of one term, or of all the protein's rows in predictions.tsv."""
     predictions = findings.predictions
-    listed = listed_terms(findings, protein)
-    about = protein_table(predictions, findings.rows_of(slice(protein, protein + 1))).row(protein, named=True)
-    if term is not None:
+    if term is None:
+        listed = listed_terms(findings, protein)
+    else:
         row = findings.row_for(protein, term)
         listed = findings.named(row).with_columns(row["confident"], best=True)
     terms = predictions.ontology.terms.search_sorted(listed["term"]).to_numpy()
-    around = Surroundings(predictions, protein)
-    voters = [_votes(around, source, terms) for source in predictions.scores.voters]
     return Explanation(
         about,
         listed.select(pl.exclude("protein", "worth")),
         _effects(predictions, protein, terms),
-        pl.concat([_VOTER_SCHEMA.to_frame(), *voters]),
+        votes_for(predictions, protein, terms),
         score_meaning(predictions),
     )
 
@@ -146,42 +138,3 @@ def _effects(predictions: Predictions, protein: int, terms: Array) -> pl.DataFra
     ]
     table = pl.DataFrame(rows, schema={"term": pl.String, "evidence": pl.String, "effect": pl.Float64}, orient="row")
     return table.drop_nans("effect").sort("term", -pl.col("effect"), maintain_order=True)
-
-
-def _votes(around: Surroundings, source: Voters, terms: Array) -> pl.DataFrame:
-    """The proteins of one source that carry each term, heaviest first."""
-    predictions = around.predictions
-    first, last = source.weights.indptr[around.protein : around.protein + 2]
-    voters, weights = source.weights.indices[first:last], source.weights.data[first:last].astype(float)
-    labels = predictions.labels[source.species]
-    carried = (labels.experimental[voters] + labels.electronic[voters]).tocoo()
-    counted = np.isin(carried.col, terms) & (weights[carried.row] > 0)
-    if not counted.any():
-        return _VOTER_SCHEMA.to_frame()
-    voting = carried.row[counted]
-    votes = around.described(source.species, voters.tolist())[voting].with_columns(
-        term=predictions.ontology.terms.gather(carried.col[counted]),
-        source=pl.lit(source.name),
-        weight=weights[voting],
-        share=weights[voting] / weights.sum(),
-    )
-    grounds = _grounds(predictions, source.species, votes["protein"].unique())
-    votes = votes.join(grounds, on=["protein", "term"], how="left").rename({"protein": "voter"})
-    return votes.sort("term", -pl.col("weight"), "voter").select(_VOTER_SCHEMA.names())
-
-
-def _grounds(predictions: Predictions, species: int, proteins: pl.Series) -> pl.DataFrame:
-    """For each term that these proteins have, the evidence codes and the most direct annotation that give it."""
-    ontology, table = predictions.ontology, predictions.species[species].annotations.table
-    # Annotations are sorted by protein, which spares a pass over all of them.
-    firsts, lasts = (table["protein"].search_sorted(proteins, side) for side in ("left", "right"))
-    direct = table[np.concatenate(list(map(np.arange, firsts, lasts)))].filter(~pl.col("negated"))
-    own = direct.with_columns(at=ontology.terms.search_sorted(direct["term"]))
-    above = ontology.ancestors[own["at"].to_numpy()].tocoo()
-    implied = own[above.row].with_columns(
-        term=ontology.terms.gather(above.col), itself=own["at"].to_numpy()[above.row] == above.col
-    )
-    code = pl.col("evidence").replace("", None).drop_nulls().unique(maintain_order=True)
-    ranked = implied.sort(~pl.col("experimental"), ~pl.col("itself"), "evidence", "at")
-    grounds = ranked.group_by("protein", "term").agg(code.str.join(",").replace("", None), pl.col("at").first())
-    return grounds.select("protein", "term", "evidence", annotation=pl.lit(ontology.names).gather("at"))

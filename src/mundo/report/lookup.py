@@ -25,8 +25,8 @@ def find_protein(species: Species, name: str) -> int:
 
 def find_term(ontology: Ontology, name: str) -> int:
     """By id, following replacements, or by name."""
-    if (found := ontology.index(pl.Series([name]))[0]) >= 0:
-        return int(found)
+    if (found := ontology.terms.index_of(name)) is not None:
+        return found
     matches = search_terms(ontology, name)
     if matches["exact"].sum() == 1:
         return matches["at"][0]

@@ -15,8 +15,8 @@ from mundo.report.html import cell
 from mundo.report.surroundings import Surroundings, hits_of
 
 _NEAREST, _PARTNERS, _HOMOLOGS = 10, 4, 3
-_WIDTH, _HEIGHT = 720, 600
-_INNER, _OUTER = (195, 160), (310, 262)
+_WIDTH, _HEIGHT = 840, 580
+_INNER, _OUTER = (235, 152), (368, 252)
 _LARGEST, _SMALLEST, _CENTRE_SIZE, _HOMOLOG_SIZE = 46, 14, 50, 22
 _LABEL_LETTERS = 16
 _COLOURS = {"centre": "#10373a", "target": "#14958a", "model": "#e8930c"}
@@ -103,7 +103,7 @@ def _interactions(predictions: Predictions, members: list[Member]) -> list[tuple
 
 def _node(around: Surroundings, member: Member, term: int | None) -> dict[str, Any]:
     species, protein = member
-    about = around.described(species, [protein]).row(0, named=True)
+    about = around.described(species, [protein])[protein]
     labels = around.predictions.labels[species]
     if member == (0, around.protein):
         role, size = "centre", float(_CENTRE_SIZE)

@@ -1,6 +1,7 @@
 """How near other proteins are to one protein of the target, as the run recorded it."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -37,21 +38,22 @@ class Surroundings:
                 return None
         return count
 
-    def described(self, species: int, others: list[int]) -> pl.DataFrame:
+    def described(self, species: int, others: list[int]) -> dict[int, dict[str, Any]]:
         """Proteins of one species by name, with whichever of identity, DSD and hop count apply."""
         own = self.predictions.species[species]
-        identity = dict(hits_of(self.predictions, species, self.protein).select("subject", "identity").iter_rows())
-        in_network = others if species == 0 else []
-        measures = {
-            "identity": (identity, pl.Float64),
-            "dsd": (self.dsd if species == 0 else {}, pl.Float64),
-            "hops": ({other: self.hops(other) for other in in_network}, pl.Int32),
+        hits = hits_of(self.predictions, species, self.protein)
+        identity = dict(zip(hits["subject"], hits["identity"].fill_nan(None), strict=True))
+        names = own.described["protein", "symbol", "description"][np.array(others, np.int64)].to_dicts()
+        return {
+            other: named
+            | {
+                "species": own.name,
+                "identity": identity.get(other),
+                "dsd": None if species else self.dsd.get(other),
+                "hops": None if species else self.hops(other),
+            }
+            for other, named in zip(others, names, strict=True)
         }
-        columns = [
-            pl.Series(name, [known.get(other) for other in others], kind) for name, (known, kind) in measures.items()
-        ]
-        named = own.described[np.array(others, np.int64)].select("protein", "symbol", "description")
-        return named.with_columns(*(column.fill_nan(None) for column in columns), species=pl.lit(own.name))
 
 
 def hits_of(predictions: Predictions, species: int, protein: int) -> pl.DataFrame:

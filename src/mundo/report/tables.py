@@ -5,6 +5,7 @@ import polars as pl
 
 from mundo.core.arrays import Array
 from mundo.core.predictions import Predictions
+from mundo.core.relations import Hits
 from mundo.report.findings import Findings, best_first
 
 LANDMARK_COLUMNS = ("protein", "species", "model_protein", "bits", "identity", "coverage", "model_coverage")
@@ -14,8 +15,9 @@ def prediction_table(findings: Findings) -> pl.DataFrame:
     return findings.named(best_first(findings.rows))
 
 
-def protein_table(predictions: Predictions, rows: pl.DataFrame) -> pl.DataFrame:
-    """Every protein of the target, with what it had, what it lacked, and its count of the findings' `rows`."""
+def protein_table(findings: Findings) -> pl.DataFrame:
+    """Every protein of the target, with what it had, what it lacked, and what came of it."""
+    predictions, rows = findings.predictions, findings.rows
     target, known = predictions.target, predictions.labels[0]
 
     def per_protein(proteins: Array | pl.Series) -> Array:
@@ -23,7 +25,13 @@ def protein_table(predictions: Predictions, rows: pl.DataFrame) -> pl.DataFrame:
 
     length = np.zeros(len(target), np.int64)
     length[target.sequence_rows] = target.proteome.sequences.str.len_bytes()
-    hits = [per_protein(found["query"]) for found in predictions.hits] or [per_protein(np.zeros(0, int))]
+
+    def matches(searches: tuple[Hits, ...]) -> Array | pl.Series:
+        """Null where the method had no hits at all, since it may not have looked for any."""
+        if any(map(len, searches)):
+            return per_protein(np.concatenate([hits["query"] for hits in searches]))
+        return pl.repeat(None, len(target), dtype=pl.Int64, eager=True)
+
     counts = pl.DataFrame(
         {
             "predictions": per_protein(rows["protein"]),
@@ -35,8 +43,8 @@ def protein_table(predictions: Predictions, rows: pl.DataFrame) -> pl.DataFrame:
             ),
             "length": length,
             "interactions": np.diff(target.adjacency.indptr),
-            "paralogs": hits[0],
-            "homologs": sum(hits[1:], np.zeros_like(hits[0])),
+            "paralogs": matches(predictions.hits[:1]),
+            "homologs": matches(predictions.hits[1:]),
         }
     )
     searched = any(map(len, predictions.hits))
@@ -47,7 +55,7 @@ def protein_table(predictions: Predictions, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 _PREDICTED, _CONNECTED = pl.col("predictions") > 0, pl.col("interactions") > 0
-_ALIGNED = pl.col("homologs") + pl.col("paralogs") > 0
+_ALIGNED = pl.sum_horizontal("homologs", "paralogs") > 0
 _STATUS = pl.when(_PREDICTED).then(pl.lit("predicted")).otherwise(pl.lit("no prediction"))
 _EVIDENCE = (
     pl.when(_ALIGNED & _CONNECTED)
@@ -62,9 +70,8 @@ _EVIDENCE = (
 
 def _reason(searched: bool) -> pl.Expr:
     """What a protein lacked. Homologs count as lacking only if the method looked for some."""
-    unaligned = pl.when(pl.col("length") == 0).then(pl.lit("no sequence"))
-    if searched:
-        unaligned = unaligned.otherwise(pl.lit("no homolog"))
+    unmatched = pl.lit("no homolog" if searched else None)
+    unaligned = pl.when(pl.col("length") == 0).then(pl.lit("no sequence")).otherwise(unmatched)
     unvoted = ~_PREDICTED & (_ALIGNED | _CONNECTED)
     reasons = [
         pl.when(~_ALIGNED).then(unaligned),

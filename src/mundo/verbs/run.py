@@ -47,7 +47,7 @@ class Run:
     @cached_property
     def proteins(self) -> pl.DataFrame:
         """The rows of proteins.tsv."""
-        return protein_table(self.predictions, self.findings.rows)
+        return protein_table(self.findings)
 
     @cached_property
     def landmarks(self) -> pl.DataFrame:
@@ -82,7 +82,7 @@ class Run:
         A protein is given by id, symbol or alias, and a term by id or name.
         """
         row, column = self._locate(protein, term)
-        return explain(self.findings, row, term=column)
+        return explain(self.findings, row, self.proteins.row(row, named=True), term=column)
 
     def plot_neighbourhood(self, protein: str, term: str | None = None) -> Picture:
         """The protein, its nearest by DSD and their homologs. With a term, those that lack it are hollow."""

@@ -1,9 +1,10 @@
 """Looking through a finished run."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
 
 import numpy as np
@@ -12,6 +13,7 @@ from fastapi import APIRouter, Depends, HTTPException
 from fastapi.responses import RedirectResponse, Response
 
 from mundo.core.errors import InputError
+from mundo.core.predictions import Predictions
 from mundo.io.saved_run import run_file
 from mundo.report.explanation import listed_terms
 from mundo.report.lookup import find_protein, find_term, search_proteins, search_terms
@@ -21,12 +23,13 @@ from mundo.verbs.run import EXPORT_FILES, RUN_FILES, Run, open_run
 from mundo.web.pages import ThisSite, download, page, present
 from mundo.web.work import RESULTS
 
+T = TypeVar("T")
 router = APIRouter(prefix="/runs/{name}")
 
 OPENED = "opened"
 """The name, in addresses, of the run that the server was started on."""
 _FILES = (*RUN_FILES, *EXPORT_FILES)
-_FIRST_NEWS, _MATCHES, _PROTEINS_A_TERM = 10, 50, 300
+_FIRST_NEWS, _MATCHES, _PROTEINS_A_TERM = 10, 200, 300
 
 
 def loaded(path: Path) -> Run:
@@ -99,6 +102,7 @@ def search(view: ThisRun, q: str = "") -> Response:
         return RedirectResponse(view.link("term", id=terms["term"][0]), 303)
     scored = np.bincount(predictions.scores.matrix.indices, minlength=len(predictions.ontology))
     terms = terms.with_columns(proteins=scored[terms["at"].to_numpy()]).filter(pl.col("proteins") > 0)
+    terms = terms.sort("exact", "proteins", descending=True, maintain_order=True)
     return page("search.html", view=view, query=q, proteins=proteins, terms=terms, shown=_MATCHES)
 
 
@@ -116,6 +120,7 @@ def protein_page(view: ThisRun, id: str, term: str | None = None) -> Response:
         view=view,
         protein=about,
         listed=listed.to_dicts(),
+        annotations=_annotations(predictions, about["protein"]),
         why=None if term is None else run.explain(about["protein"], term).sections()[0],
         drawing=neighbourhood(predictions, protein, column),
     )
@@ -146,7 +151,14 @@ def run_download(view: ThisRun, file: str) -> Response:
     return download(view.folder, _FILES, file)
 
 
-def _found(find: Any, among: Any, name: str) -> int:
+def _annotations(predictions: Predictions, protein: str) -> list[dict[str, Any]]:
+    own = predictions.target.annotations.table.filter(protein=protein).sort(~pl.col("experimental"), "term", "evidence")
+    terms = own.group_by("term", "negated", maintain_order=True).agg(pl.col("evidence").str.join(", "))
+    ontology = predictions.ontology
+    return terms.with_columns(name=ontology.names.gather(ontology.terms.search_sorted(terms["term"]))).to_dicts()
+
+
+def _found(find: Callable[[T, str], int], among: T, name: str) -> int:
     try:
         return find(among, name)
     except InputError as error:

@@ -1,6 +1,7 @@
 """What jobs do. Paths are relative to the job's folder."""
 
 from pathlib import Path
+from typing import Any
 
 from mundo.io.species import read_species
 from mundo.verbs.demo import demo
@@ -11,7 +12,7 @@ from mundo.verbs.run import Run
 RESULTS = Path("results")
 NEAREST, ALL_PAIRS = "nearest.tsv", "distances.tsv"
 
-SpeciesFiles = tuple[str, dict[str, list[Path]]]
+SpeciesFiles = tuple[str, dict[str, Any]]
 """A species' name, and its files by role."""
 
 

@@ -6,7 +6,7 @@ const { nodes, edges } = JSON.parse(container.dataset.drawing);
 
 // A narrow screen gets a tall ring and larger type, in place of the same drawing made too small to read.
 const narrow = container.clientWidth < 480;
-const stretch = narrow ? { x: 0.66, y: 1.15 } : { x: 1, y: 1 };
+const stretch = narrow ? { x: 0.6, y: 1.22 } : { x: 1, y: 1 };
 
 const graph = cytoscape({
   container,
@@ -31,7 +31,7 @@ const graph = cytoscape({
         "border-width": 2.5,
         color: "#17252a",
         "font-family": getComputedStyle(container).fontFamily,
-        "font-size": narrow ? 17 : 15,
+        "font-size": narrow ? 18 : 15,
         "text-valign": "bottom",
         "text-margin-y": 4,
         "text-outline-color": "#fff",
