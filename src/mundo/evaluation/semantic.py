@@ -50,7 +50,7 @@ class Overlaps:
             "overlap_counting": _shares(said_closure[self.counted], true_closure[self.counted]),
             "overlap_depth": (self._depth(said_closure, true_closure), self._depth(true_closure, said_closure)),
         }
-        metrics = {}
+        metrics: dict[str, float] = {}
         for name, (precisions, recalls) in pairs.items():
             precision, recall = precisions.mean(), recalls.mean()
             values = {"precision": precision, "recall": recall, "f1": harmonic_mean(precision, recall)}

@@ -128,7 +128,7 @@ def _with_baselines(study: Study, request: _Request) -> dict[str, Entrant]:
 
 def _annotated_network(study: Study, species: int) -> bool:
     known = np.diff(study.labels[species].experimental.indptr)[study.species[species].network_rows]
-    return np.count_nonzero(known) >= _FEWEST_VOTERS
+    return int(np.count_nonzero(known)) >= _FEWEST_VOTERS
 
 
 def _cross_validation(study: Study, request: _Request) -> _Outcome:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from mundo.core.annotations import Annotations
@@ -156,8 +156,8 @@ def _table_1(figures: Figures, mips: dict[str, Experiment], runs: int) -> Iterat
     rows += [(method, reading) for reading in READINGS for method in printed.MIPS if method not in _VOTES]
     yield "### Table 1"
     yield (
-        f"Percent, with the printed value in brackets. F1 is pooled, and then averaged over classes. Runs of "
-        f"2 folds: {runs}, and {min(runs, _CUT_RUNS)} for the cut, with {_PERTURBATIONS} perturbed solves. The levels have "
+        "Percent, with the printed value in brackets. F1 is pooled, and then averaged over classes. Runs of 2 folds: "
+        f"{runs}, and {min(runs, _CUT_RUNS)} for the cut, with {_PERTURBATIONS} perturbed solves. The levels have "
         f"{', '.join(str(len(experiment.ontology)) for experiment in mips.values())} classes."
     )
     yield markdown_table(
@@ -185,13 +185,12 @@ def _setting(method: str) -> str:
 
 
 def _does_dsd_help(figures: Figures, names: tuple[str, ...], aspect: str, metrics: tuple[str, ...]) -> str:
-    cases = [(name, plain, metric) for name in names for plain in _PAIRS for metric in metrics]
-    losers = [
-        plain
-        for name, plain, metric in cases
-        if np.diff([figures.mean((name, _setting(plain), each, aspect, metric)) for each in (plain, _PAIRS[plain])])
-        <= 0
-    ]
+    def helps(name: str, plain: str, metric: str) -> bool:
+        before, after = (figures.mean((name, _setting(plain), each, aspect, metric)) for each in (plain, _PAIRS[plain]))
+        return after > before
+
+    cases = list(product(names, _PAIRS, metrics))
+    losers = [plain for name, plain, metric in cases if not helps(name, plain, metric)]
     exceptions = f"; it fails for {' and '.join(f'`{name}`' for name in dict.fromkeys(losers))}" if losers else ""
     held = f"{len(cases) - len(losers)} of {len(cases)} comparisons"
     return f"DSD improves a method in {held}, where the paper says all{exceptions}."
