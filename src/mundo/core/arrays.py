@@ -25,6 +25,10 @@ def has_entries(matrix: csr_array) -> Array:
     return np.diff(matrix.indptr) > 0
 
 
+def entries_at(matrix: csr_array, rows: Array, columns: Array) -> Array:
+    return matrix[rows, columns] if len(rows) else np.zeros(0, matrix.dtype)
+
+
 def keep_entries(matrix: csr_array, kept: Array) -> csr_array:
     """The matrix with only the stored entries that `kept` marks, in their stored order."""
     indptr = np.concatenate([[0], np.cumsum(kept)])[matrix.indptr].astype(matrix.indptr.dtype)

@@ -23,6 +23,8 @@ class Voters:
     """Whose proteins vote: 0 for the target, then the model species in order."""
     weights: csr_array
     """Target proteins by that species' proteins."""
+    ballot: str = "either"
+    """Which of its `Labels` a voter casts: experimental, electronic or either."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,54 @@
+"""The four species that weights are trained and measured on, from a data folder laid out as docs/accuracy.md says."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+import mundo
+from mundo.core.annotations import Labels
+from mundo.io.terms import resolve_terms
+from mundo.methods.interface import Task
+from mundo.voters.nearness import Nearness
+
+GROUPS = {"pombe": "yeasts", "cerevisiae": "yeasts", "mouse": "mammals", "human": "mammals"}
+PARTNERS = {"pombe": "cerevisiae", "cerevisiae": "pombe", "mouse": "human", "human": "mouse"}
+EXPERIMENTAL, EVERYTHING, LATER = "labels.tsv.gz", "annotations.gaf.gz", "labels-later.tsv.gz"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    folder: Path
+
+    @cache  # noqa: B019  (a corpus lives as long as its script)
+    def ontology(self, group):
+        return mundo.read_ontology(next((self.folder / group).glob("*.obo.gz")))
+
+    @cache  # noqa: B019
+    def species(self, name, annotations, group):
+        folder = self.folder / GROUPS[name] / name
+        return resolve_terms(mundo.read_species(folder, annotations=folder / annotations), self.ontology(group))
+
+    def task(self, target, models=None, annotations=EXPERIMENTAL, model_annotations=None):
+        """With every label known. The model is the target's partner unless `models` are named."""
+        group = GROUPS[target]
+        others = [self.species(name, model_annotations or annotations, group) for name in models or [PARTNERS[target]]]
+        nearness = Nearness((self.species(target, annotations, group), *others))
+        labels = tuple(labels_of(own, own, self.ontology(group)) for own in nearness.species)
+        return Task(nearness, self.ontology(group), labels, np.arange(len(nearness.target)))
+
+    def later(self, task):
+        """The experimental labels of the target's later release."""
+        target = task.nearness.target
+        return labels_of(self.species(target.name, LATER, GROUPS[target.name]), target, task.ontology).experimental
+
+
+def labels_of(source, species, ontology) -> Labels:
+    return source.annotations.labels(species.proteins, ontology).propagated(ontology)
+
+
+def is_known(species, percent, salt=""):
+    """A split that depends on nothing but each protein's name."""
+    return np.array([zlib.crc32((salt + name).encode()) % 100 < percent for name in species.proteins])

@@ -1,0 +1,50 @@
+"""mundo predict"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mundo.cli.exports import export_options
+from mundo.cli.inputs import study_options
+from mundo.cli.parameters import parameter_options
+from mundo.cli.running import computing
+from mundo.cli.taxa import taxon_options
+from mundo.methods.registry import DEFAULT, NAMES
+
+
+@click.command("predict")
+@click.option(
+    "-o", "--output", type=click.Path(file_okay=False, path_type=Path), required=True, help="Folder to write."
+)
+@click.option(
+    "--method",
+    type=click.Choice(NAMES),
+    default=DEFAULT,
+    metavar="NAME",
+    help=f"{', '.join(NAMES)}.",
+    show_default=True,
+)
+@study_options
+@export_options
+@taxon_options
+@parameter_options
+@computing
+def command(
+    output: Path,
+    inputs: dict[str, Any],
+    parameters: dict[str, Any],
+    export: tuple[str, ...],
+    cutoff: float | None,
+    by: str,
+    **options: Any,
+) -> None:
+    """Predict the functions of a species' proteins.
+
+    TARGET is a folder holding any of network.*, proteins.*, annotations.* and aliases.*.
+    """
+    from mundo.verbs.predict import predict
+
+    run = predict(**inputs, **parameters, **options)
+    run.write(output, export=export, cutoff=cutoff, by=by)
+    click.echo(f"{run.summary()}\nResults are in {output}: start with report.html.")

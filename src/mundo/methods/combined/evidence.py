@@ -1,0 +1,72 @@
+"""All that one task's labels say, ready to be turned into features aspect by aspect."""
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from mundo.core.annotations import Labels
+from mundo.core.arrays import Array, has_entries, with_data
+from mundo.methods.combined.kernels import parts
+from mundo.methods.combined.links import Links
+from mundo.methods.combined.products import normalised
+from mundo.methods.combined.ridge import with_intercept
+from mundo.methods.combined.sources import Electorate, Source
+from mundo.methods.combined.traits import label_profile, sequence_traits
+from mundo.methods.interface import Task
+from mundo.methods.parameters import Parameters
+from mundo.voters.nearness import LandmarkRule
+
+FOLDS = 8
+BALLOTS = ("experimental", "mentions", "electronic", "parents known")
+
+
+class Evidence:
+    """Label matrices here have the proteins of all species for rows, end to end, the target first."""
+
+    def __init__(self, task: Task, parameters: Parameters) -> None:
+        nearness, rule = task.nearness, LandmarkRule(parameters.coverage, parameters.identity)
+        self.ontology, self.target, self.size = task.ontology, nearness.target, len(nearness.target)
+        self.links = nearness.once(("links", rule, parameters.steps), lambda: Links(nearness, rule, parameters.steps))
+        labels = [task.labels[0], *map(_as_model, task.labels[1:])]
+        self.own = labels[0].either
+        self.experimental = vstack([kind.experimental for kind in labels], format="csr")
+        self.electronic = vstack([kind.electronic for kind in labels], format="csr")
+        mentions = vstack([kind.experimental if kind.mentions is None else kind.mentions for kind in labels], "csr")
+        self.mentions = with_data(mentions, np.log(mentions.data) / 2)
+
+        studied = has_entries(self.experimental)
+        electorate = Electorate(self.links, studied, has_entries(self.electronic), parameters.kernel)
+        self.first_sources = electorate.experimental()
+        self.sources = self.first_sources + electorate.other(self.own, self.experimental)
+        self.named = {source.name: source.voters for source in self.sources}
+
+        width = self.links.width
+        self.voters = parts(vstack([_moved(source, width) for source in self.sources], format="csr"))
+        """The sources' voters one below the other, as rows of an aspect's ballots."""
+        self.informed = np.any([has_entries(source.voters) for source in self.sources], axis=0)
+        """The proteins about which there is more to say than what is common."""
+        self.informed[self.target.sequence_rows] = True
+
+        genes = self.target.genes
+        self.folds = np.where(np.isin(genes, genes[studied[: self.size]]), genes % FOLDS, FOLDS).astype(np.int32)
+        """Statistics for a studied gene come from the other folds, and for the rest from all."""
+
+        self.traits = nearness.once("traits", lambda: _traits(task))
+        transferred = normalised(self.named["closest homologs"]) @ self.experimental
+        self.profiled_traits = np.hstack([self.traits[: self.size], label_profile(transferred)])
+
+
+def _as_model(labels: Labels) -> Labels:
+    """A model species that is barely studied lends what it has."""
+    return Labels(labels.either, labels.electronic, labels.negated) if labels.is_mostly_electronic else labels
+
+
+def _traits(task: Task) -> Array:
+    species = task.nearness.species
+    embeddings = task.nearness.embeddings or [None] * len(species)
+    return with_intercept(np.vstack([sequence_traits(*pair) for pair in zip(species, embeddings, strict=True)]))
+
+
+def _moved(source: Source, width: int) -> csr_array:
+    voters = source.voters
+    columns = voters.indices + BALLOTS.index(source.ballot) * width
+    return csr_array((voters.data, columns, voters.indptr), shape=(voters.shape[0], len(BALLOTS) * width))

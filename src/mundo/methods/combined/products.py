@@ -1,0 +1,53 @@
+"""Arithmetic on voters: chaining two sources, and keeping each protein's strongest."""
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from mundo.core.arrays import Array, keep_entries, with_data
+from mundo.core.threads import blocks, parallel_map
+from mundo.methods.combined.kernels import parts, strongest_products
+
+
+def chained(left: csr_array, right: csr_array, count: int, genes: Array | None = None) -> csr_array:
+    """The `count` greatest entries in each row of `left @ right`. With `genes`, a gene never votes for itself."""
+    rows, width = left.shape[0], right.shape[1]
+    numbers = np.arange(max(rows, width), dtype=np.int32)
+    genes = numbers if genes is None else np.concatenate([genes, -1 - numbers[len(genes) :]], dtype=np.int32)
+    columns, weights = np.zeros((rows, count), np.int32), np.zeros((rows, count), np.float32)
+    factors = parts(left), parts(right)
+
+    def fill(block: slice) -> None:
+        work, values = np.zeros((3, width + 256), np.int32), np.zeros((2, width), np.float32)
+        strongest_products(*factors, block.start, genes, work, values, columns[block], weights[block])
+
+    parallel_map(fill, blocks(rows, 1024))
+    return from_rows(columns, weights, width)
+
+
+def strongest(voters: csr_array, count: int, genes: Array | None = None) -> csr_array:
+    return chained(voters, eye_array(voters.shape[1], dtype=np.float32, format="csr"), count, genes)
+
+
+def from_rows(columns: Array, weights: Array, width: int) -> csr_array:
+    """From equally long rows of columns and weights, without the weights of zero."""
+    kept = weights > 0
+    indptr = np.concatenate([[0], kept.sum(axis=1).cumsum()], dtype=np.int32)
+    return csr_array((weights[kept].astype(np.float32), columns[kept], indptr), shape=(len(columns), width))
+
+
+def among(voters: csr_array, allowed: Array) -> csr_array:
+    return keep_entries(voters, allowed[voters.indices])
+
+
+def scaled(matrix: csr_array, rows: Array | None = None, columns: Array | None = None) -> csr_array:
+    data = matrix.data
+    if rows is not None:
+        data = data * np.repeat(rows, np.diff(matrix.indptr))
+    if columns is not None:
+        data = data * columns[matrix.indices]
+    return with_data(matrix, data.astype(np.float32, copy=False))
+
+
+def normalised(voters: csr_array) -> csr_array:
+    """With each row's weights adding up to 1."""
+    return scaled(voters, rows=1 / np.maximum(voters.sum(axis=1), 1e-30))

@@ -1,0 +1,87 @@
+"""Adapting trained weights to the target's known proteins."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mundo.core.arrays import Array
+from mundo.core.threads import blocks, parallel_map
+from mundo.methods.combined.aspect import BLOCK, Aspect, Candidates
+from mundo.methods.combined.net import Examples, Net, probability
+
+FEWEST_KNOWN = 30
+MOST_KNOWN = 2000
+_MOST_STEPS = 600
+_RATE = 7e-3
+_LEAST_HELD_OUT = 0.05
+
+
+def thinned(features: Array, truth: Array, support: Array, seed: int) -> Examples:
+    """Most candidates are false and barely supported, so a weighted sample of those stands for them all."""
+    chance = np.where(truth, 1, np.clip(support / 2, 0.08, 1)) * (support > 0)
+    kept = np.flatnonzero(np.random.default_rng(seed).random(truth.shape, np.float32) < chance)
+    weights = 1 / (chance.take(kept) * truth.shape[1] ** 0.5)  # aspects with many candidates do not drown the others
+    rows = np.ascontiguousarray(features.reshape(len(features), -1).take(kept, axis=1).T)
+    return Examples(rows, truth.take(kept).astype(np.float32), weights.astype(np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class _Batch:
+    aspect: Aspect
+    half: int
+    proteins: Array
+    candidates: Candidates
+    examples: Examples
+
+
+@dataclass(frozen=True, eq=False)
+class Tuned:
+    judge: Net
+    known: int
+    """How many proteins it was tuned on."""
+    held_out: csr_array | None = None
+
+
+def tune(judge: Net, aspects: list[Aspect], *, validated: bool) -> Tuned:
+    """Tune one copy on each half of the known genes. Their mean predicts, and each scores the other's half."""
+    if np.count_nonzero(np.any([aspect.studied for aspect in aspects], axis=0)) < FEWEST_KNOWN:
+        return Tuned(judge, 0)
+    genes = aspects[0].evidence.target.genes
+    shuffled = np.random.default_rng(0).permutation(len(genes))[genes]
+    jobs = []
+    for aspect in aspects:
+        studied = np.flatnonzero(aspect.studied)
+        sample = studied[np.argsort(shuffled[studied], kind="stable")][:MOST_KNOWN]
+        for half in 0, 1:
+            proteins = np.sort(sample[shuffled[sample] % 2 == half])
+            jobs += [(aspect, half, proteins[block]) for block in blocks(len(proteins), BLOCK)]
+    batches = parallel_map(lambda job: _batch(*job), jobs, "Describing the known proteins")
+
+    def tuned_on(half: int) -> Net:
+        own = [batch.examples for batch in batches if batch.half == half]
+        if not own:
+            return judge
+        examples = Examples.joined(own)
+        return judge.trained(examples, steps=min(_MOST_STEPS, int(1.5 * len(examples.truth) ** 0.5)), rate=_RATE)
+
+    def held_out(batch: _Batch) -> tuple[Array, ...]:
+        aspect, candidates = batch.aspect, batch.candidates
+        scores = aspect.lifted(candidates, probability(nets[1 - batch.half](candidates.features)))
+        kept = scores >= _LEAST_HELD_OUT
+        return scores[kept], np.repeat(batch.proteins, kept.sum(axis=1)), aspect.terms[candidates.terms[kept]]
+
+    nets = parallel_map(tuned_on, (0, 1), "Learning from the known proteins")
+    known = len(np.unique(np.concatenate([batch.proteins for batch in batches])))
+    if not validated:
+        return Tuned(Net.mean(nets), known)
+    scores, rows, terms = map(np.concatenate, zip(*parallel_map(held_out, batches), strict=True))
+    return Tuned(Net.mean(nets), known, csr_array((scores, (rows, terms)), shape=aspects[0].evidence.own.shape))
+
+
+def _batch(aspect: Aspect, half: int, proteins: Array) -> _Batch:
+    candidates = aspect.candidates(proteins, blind=True)
+    truth = aspect.holds(aspect.known, proteins, candidates.terms)
+    return _Batch(
+        aspect, half, proteins, candidates, thinned(candidates.features, truth, candidates.support, proteins[0])
+    )
