@@ -7,12 +7,6 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from mundo.core.arrays import Array, with_data
-from mundo.core.threads import blocks
-
-SMALL = 100
-"""Components up to this size are worked out many at a time, on dense arrays."""
-
-_STACK_ENTRIES = 1 << 20
 
 
 def components(adjacency: csr_array) -> Iterator[Array]:
@@ -24,17 +18,6 @@ def components(adjacency: csr_array) -> Iterator[Array]:
     sizes, starts, counts = np.unique(size[order], return_index=True, return_counts=True)
     for width, start, count in zip(sizes, starts, counts, strict=True):
         yield order[start : start + count].reshape(-1, width)
-
-
-def small_stacks(adjacency: csr_array, members: Array) -> Iterator[tuple[Array, Array]]:
-    """Components of one size in batches: their members, and their dense adjacency matrices."""
-    count, size = members.shape
-    place = np.zeros(adjacency.shape[0], np.int32)
-    place[members] = np.arange(size)
-    for batch in blocks(count, max(1, _STACK_ENTRIES // size**3)):
-        rows = adjacency[members[batch].ravel()]
-        dense = csr_array((rows.data, place[rows.indices], rows.indptr), shape=(rows.shape[0], size))
-        yield members[batch], dense.toarray().reshape(-1, size, size)
 
 
 def within(adjacency: csr_array, members: Array) -> csr_array:

@@ -75,7 +75,7 @@ def every_distance(states: Array, members: Array, out: Array) -> None:
     |a − b| = 2 max(a, b) − a − b takes two operations an element where the plain form takes three.
     """
     size = states.shape[1]
-    sums = np.sum(parallel_map(lambda chunk: chunk.sum(1).astype(np.float64), states), axis=0)
+    sums = np.sum(parallel_map(lambda chunk: chunk.sum(1).astype(np.float64), list(states)), axis=0)
 
     def band(rows: slice) -> None:
         maxima = np.zeros((-(-(size - rows.start) // 4) * 4, BAND))

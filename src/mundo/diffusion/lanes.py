@@ -69,7 +69,8 @@ def register(_: Any, array: Any, offset: Any) -> Any:
     vector = Vector(array.dtype, REGISTER)
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values, context.get_value_type(vector)), align=4)
+        address = _address(context, builder, array, values[0], values[1], context.get_value_type(vector))
+        return builder.load(address, align=4)
 
     return vector(array, types.intp), emit
 
@@ -114,7 +115,7 @@ def byte_run(_: Any, codes: Any, run: Any) -> Any:
     lines = types.UniTuple(line, CHUNK // CACHE_LINE)
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        addresses = _lines(context, builder, codes, *values, context.get_value_type(line))
+        addresses = _lines(context, builder, codes, values[0], values[1], context.get_value_type(line))
         return context.make_tuple(builder, lines, [builder.load(address, align=1) for address in addresses])
 
     return lines(codes, types.intp), emit
@@ -141,7 +142,7 @@ def prefetch(_: Any, array: Any, run: Any) -> Any:
     """Starts to fetch a run of `CHUNK` entries into the cache."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        for line in _lines(context, builder, array, *values, ir.IntType(8)):
+        for line in _lines(context, builder, array, values[0], values[1], ir.IntType(8)):
             emit_prefetch(builder, line)
 
     return types.none(array, types.intp), emit

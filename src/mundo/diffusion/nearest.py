@@ -6,9 +6,10 @@ from scipy.sparse import csr_array
 from mundo.core.arrays import Array
 from mundo.core.network import Network
 from mundo.core.relations import Ranking
-from mundo.diffusion.components import SMALL, components, small_stacks, within
+from mundo.diffusion.components import components, within
 from mundo.diffusion.limits import MOST_EXACT, check_steps
 from mundo.diffusion.ranking import rank_rows, unranked
+from mundo.diffusion.small import SMALL, small_distances
 from mundo.io.cache import cached
 
 
@@ -26,21 +27,19 @@ def nearest(network: Network, depth: int, steps: int | None = None, *, approxima
 
 
 def _rank(adjacency: csr_array, depth: int, steps: int | None, approximate: bool) -> dict[str, Array]:
-    # Imported here because the kernels take a while to load, and a cached ranking needs none.
-    from mundo.diffusion.search import search
-    from mundo.diffusion.states import small_distances
-
     neighbours, distances = unranked(adjacency.shape[0], depth)
     degrees, exact = adjacency.sum(1), True
     for alike in components(adjacency):
         size = alike.shape[1]
         reach = min(depth, size - 1)
         if size <= SMALL:
-            for members, stack in small_stacks(adjacency, alike):
-                apart = small_distances(stack, steps) + np.diag(np.full(size, np.inf))
+            for members, apart in small_distances(adjacency, alike, steps):
+                apart += np.diag(np.full(size, np.inf))
                 places, distances[members.ravel(), :reach] = rank_rows(apart.reshape(-1, size), reach)
                 neighbours[members.ravel(), :reach] = np.take_along_axis(members.repeat(size, 0), places, 1)
             continue
+        from mundo.diffusion.search import search  # the kernels take a while to load, and are often not needed
+
         sampled = approximate or size > MOST_EXACT
         exact &= not sampled
         for component in alike:

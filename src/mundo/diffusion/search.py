@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from mundo.core.arrays import Array
 from mundo.core.threads import blocks, parallel_map
 from mundo.diffusion.l1 import pair_distances
+from mundo.diffusion.lanes import LANES
 from mundo.diffusion.ranking import MARGIN, TIE, rank_pairs
 from mundo.diffusion.sampled import sampled_sketch
 from mundo.diffusion.shortlist import Shortlist, shortlist
@@ -14,6 +15,8 @@ from mundo.diffusion.states import all_states
 
 _ROWS = 256
 """Proteins ranked together. Their share of a chunk stays in the second-level cache."""
+_PAIRS = 1 << 23
+"""Fewer go together where they would have more pairs than this, since all of those can be tied."""
 
 
 def search(
@@ -34,7 +37,8 @@ def search(
         distances = np.maximum(pairs.distances, 0)
         return rank_pairs(pairs.first - rows.start, members[pairs.second], distances, (rows.stop - rows.start, depth))
 
-    neighbours, distances = zip(*parallel_map(rank, blocks(len(members), _ROWS), "Finding the nearest"), strict=True)
+    together = min(_ROWS, max(1, _PAIRS // (len(members) * LANES)) * LANES)
+    neighbours, distances = zip(*parallel_map(rank, blocks(len(members), together), "Finding the nearest"), strict=True)
     return np.concatenate(neighbours), np.concatenate(distances)
 
 

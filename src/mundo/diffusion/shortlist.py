@@ -79,9 +79,11 @@ def _scan(
     count, size, zero = 0, len(peak_sums), filled(peaks, 0)
     for first in range(0, size, _TILE):
         left = min(_TILE, size - first)
+        for lane in range(LANES):
+            for at in range(left):
+                peaks[np.uint32(at), lane] = overlaps[lane, np.uint32(first + at)]
         for at in range(left):
-            for lane in range(LANES):
-                peaks[at, lane] = own_peak_sums[0, lane] + peak_sums[first + at] - 2 * overlaps[lane, first + at]
+            store(peaks, at, load(own_peak_sums, 0) + peak_sums[first + at] - load(peaks, at) * 2.0)
             store(tails, at, zero)
             active[at], living[at] = at, simd.EVERY_LANE
         for done in range(len(codes) + 1):

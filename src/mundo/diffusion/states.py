@@ -12,22 +12,8 @@ from mundo.diffusion.walks import Imprecise, Walk, endless_walk, finite_walk, in
 
 _TOLERANCE = {4: 1e-6, 8: 1e-11}
 """The residual at which a solve stops, by the bytes in a number."""
-_SINGLE_PRECISION_NORM = 100
+_SINGLE_PRECISION_NORM = 200
 """Rounding errors grow with a state's L1 norm, while no distance in the limit is below 1."""
-
-
-def small_distances(adjacencies: Array, steps: int | None) -> Array:
-    """DSD within each of a stack of small components."""
-    degrees, identity = adjacencies.sum(2, keepdims=True), np.eye(adjacencies.shape[1])
-    walk = adjacencies / degrees
-    if steps is None:
-        states = np.linalg.inv(identity - walk + degrees.mT / degrees.sum(1, keepdims=True))
-    else:
-        states = np.broadcast_to(identity, walk.shape)
-        for _ in range(steps):
-            states = identity + walk @ states
-    gaps = states[:, :, None] - states[:, None]
-    return np.abs(gaps, out=gaps).sum(3)
 
 
 def walk_on(adjacency: csr_array, steps: int | None, dtype: DTypeLike, tolerance: float) -> Walk:
