@@ -13,7 +13,7 @@ from mundo.core.relations import HIT_SCHEMA, Hits, Landmarks, Ranking
 from mundo.core.species import Reading, Species
 
 ROOT, BRANCH, LEAF, SIBLING, FUNCTION = "GO:0008150", "GO:9000100", toy.leaf(0, 0), toy.leaf(0, 2), toy.leaf(1, 0)
-FUNCTION_BRANCH = "GO:9100100"
+FUNCTION_BRANCH, COMMON = "GO:9100100", toy.leaf(0, 1)
 TAG = "<img/src=x/onerror=document.title=1></script>"
 FORMULA = "=SUM(A1)"
 
@@ -58,7 +58,8 @@ def predictions():
         aliases=pl.DataFrame({"alias": "P12345", "protein": "a"}),
         readings=(Reading("network", "network.tsv", "edge list", "0" * 64, 3, {"self-loop": 2}),),
     )
-    model = Species("model", _network(("m", "n")), _proteome("m", "n"), toy.annotations(("m", LEAF, "IPI")))
+    crowd = [(f"other{number:02}", COMMON, "IDA") for number in range(20)]  # which makes the other terms specific
+    model = Species("model", _network(("m", "n")), _proteome("m", "n"), toy.annotations(("m", LEAF, "IPI"), *crowd))
     own, at = target.proteins, target.proteins.index_of
     pairs = [(at("a"), 0, 200, 0.625, 1, 0.5), (at("b"), 1, 90, 0.5, 1, 1), (at(FORMULA), 0, 50, 0.25, 1, 1)]
     hits = Hits.of(pl.DataFrame(pairs, schema=HIT_SCHEMA, orient="row"))
@@ -67,9 +68,9 @@ def predictions():
     precision = pl.DataFrame(
         {
             "aspect": "BP",
-            "cutoff": [0.2, 0.4, 0.6, 0.9],
-            "precision": [0.5, 0.8, 0.9, 1],
-            "recall": [0.9, 0.7, 0.5, 0.1],
+            "cutoff": [0.4, 0.6, 0.7, 0.9],
+            "precision": [0.76, 0.8, 0.9, 1],
+            "recall": [0.9, 0.5, 0.3, 0.1],
             "rows": [400, 200, 100, 10],
         }
     )

@@ -74,11 +74,18 @@ def test_a_confident_child_outranks_its_surer_parent():
     assert found.named(found.best).filter(protein="a")["term"].to_list() == [runs.LEAF, runs.FUNCTION_BRANCH]
 
 
-def test_the_cutoff_is_the_lowest_that_is_precise_enough_or_else_the_most_precise():
+def test_a_term_that_most_proteins_have_is_no_gain():
+    predictions = runs.predictions()
+    at = [predictions.ontology.terms.index_of(term) for term in (runs.LEAF, runs.COMMON)]
+    matrix = indicator(np.array([0, 0]), np.array(at), predictions.scores.matrix.shape)
+    assert Findings(rescored(matrix=matrix, effects={})).rows["term", "gain"].rows() == [(at[0], True), (at[1], False)]
+
+
+def test_the_cutoff_is_the_lowest_from_even_odds_that_is_precise_enough_or_else_the_most_precise():
     validation = runs.predictions().scores.validation
-    assert recommended_cutoffs(runs.predictions())[:2] == (Cutoff("BP", 0.4, 0.8, 0.7), Cutoff("MF", 0.5))
+    assert recommended_cutoffs(runs.predictions())[:2] == (Cutoff("BP", 0.6, 0.8, 0.5), Cutoff("MF", 0.5))
     worse = replace(validation, precision=validation.precision.with_columns(pl.col("precision") / 2))
-    assert recommended_cutoffs(rescored(validation=worse))[0] == Cutoff("BP", 0.6, 0.45, 0.5)  # 0.9 has too few rows
+    assert recommended_cutoffs(rescored(validation=worse))[0] == Cutoff("BP", 0.7, 0.45, 0.3)  # 0.9 has too few rows
 
 
 def test_scores_are_called_what_they_are():

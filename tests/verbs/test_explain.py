@@ -32,6 +32,13 @@ def test_only_proteins_that_have_the_term_vote_for_it(run):
     assert run.explain("a", runs.LEAF).voters["voter"].to_list() == ["m", "b"]
 
 
+@pytest.mark.parametrize(("ballot", "expected"), [("experimental", ("b", "IDA,IMP")), ("electronic", ("c", "IEA"))])
+def test_a_source_that_casts_one_kind_of_label_lists_only_that_kind(run, ballot, expected):
+    scores = replace(run.predictions.scores, voters=(replace(run.predictions.scores.voters[1], ballot=ballot),))
+    why = Run(replace(run.predictions, scores=scores)).explain("a", runs.BRANCH)
+    assert why.voters.select("voter", "evidence").rows() == [expected]
+
+
 def test_the_voters_weights_are_the_real_inputs_of_the_score(tmp_path):
     target, model, ontology = toy.write_study(tmp_path)
     why = mundo.predict(target, [model], ontology, method="mundo").explain("T001")

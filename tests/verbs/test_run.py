@@ -112,7 +112,7 @@ def test_a_folder_that_is_no_run_is_refused_by_name(tmp_path):
 def test_notebooks_get_tables_and_pictures_in_which_names_stay_text(run):
     shown = [run._repr_html_(), run.explain(runs.TAG)._repr_html_(), run.plot_neighbourhood(runs.TAG)._repr_svg_()]
     assert all("&lt;img/src" in markup and "<img" not in markup for markup in shown)
-    assert "use 0.40" in run.plot_precision().svg
+    assert "use 0.60" in run.plot_precision().svg
     assert "0.600" in run.plot_baselines().svg
     unchecked = replace(run.predictions, scores=replace(run.predictions.scores, validation=None))
     with pytest.raises(mundo.InputError, match="Too few"):

@@ -9,7 +9,7 @@ import click
 @click.argument("run", type=click.Path(path_type=Path))
 @click.argument("protein")
 @click.argument("term", required=False)
-@click.option("--voters", type=click.IntRange(min=1), help="Voters to list a source.  [default: 10 for a term, else 2]")
+@click.option("--voters", type=click.IntRange(min=1), help="Voters to list a source.  [default: 5 for a term, else 2]")
 def command(run: Path, protein: str, term: str | None, voters: int | None) -> None:
     """Show what a protein's predictions rest on.
 

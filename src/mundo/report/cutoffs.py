@@ -9,7 +9,8 @@ from mundo.core.predictions import Predictions
 WANTED_PRECISION = 0.75
 FEWEST_ROWS = 50
 """A precision that rests on fewer predictions is too noisy to recommend from."""
-UNMEASURED_CUTOFF = 0.5
+EVEN_ODDS = 0.5
+"""The cut-off where none could be measured. Below it, precision would be propped up by the sure predictions above."""
 
 
 @dataclass(frozen=True)
@@ -23,16 +24,17 @@ class Cutoff:
 
 
 def recommended_cutoffs(predictions: Predictions) -> tuple[Cutoff, ...]:
-    """For each aspect, the lowest score that reached the wanted precision, or else the one that came closest."""
+    """For each aspect, the lowest score from even odds up that reached the wanted precision, or else came closest."""
     validation = predictions.scores.validation
 
     def recommend(aspect: str) -> Cutoff:
         if validation is None:
-            return Cutoff(aspect, UNMEASURED_CUTOFF)
+            return Cutoff(aspect, EVEN_ODDS)
         measured = validation.precision.filter(pl.col("aspect") == aspect, pl.col("rows") >= FEWEST_ROWS)
         if measured.is_empty():
-            return Cutoff(aspect, UNMEASURED_CUTOFF)
-        best = measured.sort(-pl.col("precision").clip(upper_bound=WANTED_PRECISION), "cutoff").row(0, named=True)
+            return Cutoff(aspect, EVEN_ODDS)
+        shortfall = (WANTED_PRECISION - pl.col("precision")).clip(lower_bound=0)
+        best = measured.sort(pl.col("cutoff").round(3) < EVEN_ODDS, shortfall, "cutoff").row(0, named=True)
         return Cutoff(aspect, *(round(best[column], 3) for column in ("cutoff", "precision", "recall")))
 
     return tuple(map(recommend, predictions.ontology.aspects))

@@ -14,6 +14,7 @@ from mundo.report.html import aspect_name, cell, render
 from mundo.report.votes import votes_for
 
 _SHOWN_EFFECT = 0.0005
+_CHIEF_SOURCES = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,14 +48,16 @@ class Explanation:
         return sections
 
     def text(self, voters: int | None = None) -> str:
-        """With so many voters a source: by default 10 for a single term, and 2 for each of several."""
+        """With so many voters a source: by default 5 for a single term. Each of several gets 2, of its chief sources."""
         about, sections = self.protein, self.sections()
         lines = ["  ".join(filter(None, (about["protein"], about["symbol"], about["description"])))]
         lines.append(f"Evidence: {about['evidence']}" + (f" ({about['reason']})" if about["reason"] else ""))
         for section in sections:
-            lines += ["", *_term_lines(section, voters or (10 if len(sections) == 1 else 2))]
-        if len(self.terms) > len(sections):
-            lines += ["", f"These are the best of its {len(self.terms)} predictions. Name a term to see any other."]
+            if len(self.terms) > 1:
+                section["sources"] = sorted(section["sources"], key=lambda source: -source["share"])[:_CHIEF_SOURCES]
+            lines += ["", *_term_lines(section, voters or (5 if len(self.terms) == 1 else 2))]
+        if len(self.terms) > 1:
+            lines += ["", f"These are the best of its {len(self.terms)} predictions. Name a term for all its sources."]
         return "\n".join([*lines, "", self.meaning if sections else "It has no prediction."])
 
     def __repr__(self) -> str:
@@ -105,7 +108,7 @@ def listed_terms(findings: Findings, protein: int) -> pl.DataFrame:
     """A protein's rows of predictions.tsv, with the findings' marks and `best`."""
     rows = best_first(findings.rows_of(slice(protein, protein + 1)))
     best = rows["term"].is_in(best_rows(rows)["term"].implode())
-    return findings.named(rows).with_columns(rows["confident"], rows["worth"], best=best)
+    return findings.named(rows).with_columns(*rows["confident", "gain", "worth"], best=best)
 
 
 def explain(findings: Findings, protein: int, about: dict[str, Any], *, term: int | None = None) -> Explanation:
@@ -119,7 +122,7 @@ def explain(findings: Findings, protein: int, about: dict[str, Any], *, term: in
     terms = predictions.ontology.terms.search_sorted(listed["term"]).to_numpy()
     return Explanation(
         about,
-        listed.select(pl.exclude("protein", "worth")),
+        listed.select(pl.exclude("protein", "gain", "worth")),
         _effects(predictions, protein, terms),
         votes_for(predictions, protein, terms),
         score_meaning(predictions),

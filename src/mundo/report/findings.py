@@ -4,15 +4,16 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
-from mundo.core.arrays import Array, row_of_each_entry, with_data
+from mundo.core.arrays import Array, entries_at
 from mundo.core.predictions import Predictions
 from mundo.core.threads import blocks, parallel_map
 from mundo.report.cutoffs import recommended_cutoffs
 
 LOWEST_SCORE = 0.05
 """Weaker rows are left out, but for a protein's best in each aspect."""
+SPECIFIC_SHARE = 0.2
+"""A term that more of the annotated proteins have, such as "cytoplasm", is too broad to count as a gain."""
 BEST_AN_ASPECT = 3
 KNOWN = ("no", "electronic", "experimental")
 _NO_VOTES, _NOT_WORKED_OUT = "term frequency", "too weak to tell"
@@ -20,10 +21,11 @@ _BLOCK = 2048
 
 
 class Findings:
-    """Rows of protein, term, aspect, score, known and evidence, all as numbers, and two marks.
+    """Rows of protein, term, aspect, score, known and evidence, all as numbers, and three marks.
 
     `score` is in thousandths, so that terms are compared as they are shown. `confident` rows reach the recommended
-    cut-off. `worth` ranks a protein's terms by how much they say, and is 0 for one that a better row makes needless.
+    cut-off, and a `gain` is also new and specific. `worth` ranks a protein's terms by how much they say, and is 0 for
+    one that a better row makes needless.
     """
 
     def __init__(self, predictions: Predictions) -> None:
@@ -34,12 +36,9 @@ class Findings:
         kinds = list(scores.effects or dict.fromkeys(source.name for source in scores.voters))
         self._kinds = kinds or [str(predictions.record.get("method", "the method"))]
         self.evidence = pl.Series("evidence", [*self._kinds, _NO_VOTES, _NOT_WORKED_OUT])
-        carriers = sum(
-            np.bincount(matrix.indices, minlength=len(predictions.ontology))
-            for labels in predictions.labels
-            for matrix in (labels.experimental, labels.electronic)
-        )
-        self._rarity = np.log2((np.max(carriers, initial=0) + 2) / (carriers + 1)).astype(np.float32)
+        shares = _shares(predictions)
+        self._rarity = -np.log2(shares, dtype=np.float32)
+        self._is_specific = (shares <= SPECIFIC_SHARE) | predictions.ontology.is_flat
 
     @cached_property
     def rows(self) -> pl.DataFrame:
@@ -59,7 +58,7 @@ class Findings:
         top = np.zeros((proteins.stop - proteins.start) * len(ontology.aspects), scores.dtype)
         np.maximum.at(top, groups, scores)
         kept = np.flatnonzero(scores >= top.clip(1, thousandths(LOWEST_SCORE))[groups])
-        below = _best_below(ontology.parents, owners[kept], terms[kept], scores[kept])
+        below = ontology.best_below(owners[kept], terms[kept], scores[kept])
         specific = scores[kept] > below
         kept, below = kept[specific], below[specific]
         terms, scores = terms[kept], scores[kept]
@@ -68,7 +67,8 @@ class Findings:
         cutoffs = self._cutoffs[ontology.aspect_of[terms]]
         candidate = (top[groups[kept]] < cutoffs) | (scores >= cutoffs) & (below < cutoffs)
         worth = (candidate * scores * self._rarity[terms]).astype(np.float32)
-        return self._rows_at(first + kept, proteins.start + owners[kept]).with_columns(worth=worth)
+        gain = pl.col("confident") & (pl.col("known") == 0) & pl.Series(self._is_specific[terms])
+        return self._rows_at(first + kept, proteins.start + owners[kept]).with_columns(gain=gain, worth=worth)
 
     def rows_for_term(self, term: int) -> pl.DataFrame:
         """Of every protein that has a score for the term, however general or weak; best first."""
@@ -96,7 +96,9 @@ class Findings:
 
     def _pairs(self, proteins: Array, terms: Array) -> dict[str, Array]:
         known = self.predictions.labels[0]
-        experimental, electronic = (_entries(kind, proteins, terms) for kind in (known.experimental, known.electronic))
+        experimental, electronic = (
+            entries_at(kind, proteins, terms) for kind in (known.experimental, known.electronic)
+        )
         return {
             "protein": proteins.astype(np.int32),
             "term": terms.astype(np.int32),
@@ -114,9 +116,9 @@ class Findings:
             support[kind] = effect[entries]
         for source in () if scores.effects else scores.voters:
             distinct, owners = np.unique(proteins, return_inverse=True)
-            votes = source.weights[distinct] @ self.predictions.labels[source.species].either
+            votes = source.weights[distinct] @ getattr(self.predictions.labels[source.species], source.ballot)
             votes.sort_indices()
-            support[self._kinds.index(source.name)] += _entries(votes, owners, scores.matrix.indices[entries])
+            support[self._kinds.index(source.name)] += entries_at(votes, owners, scores.matrix.indices[entries])
         most = support.max(axis=0)
         return np.where(most > 0, support.argmax(axis=0), len(self._kinds) + np.isnan(most))
 
@@ -139,11 +141,20 @@ class Findings:
 
     @cached_property
     def most_news(self) -> Array:
-        """All proteins, from the one whose best new and confident term says the most."""
+        """All proteins, from the one whose best gain says the most."""
         worth = np.full(len(self.predictions.target), -1, np.float32)
-        news = self.best.select(pl.col("worth") * (pl.col("confident") & (pl.col("known") == 0))).to_series()
+        news = self.best.select(pl.col("worth") * pl.col("gain")).to_series()
         np.maximum.at(worth, self.best["protein"].to_numpy(), news.to_numpy())
         return np.argsort(-worth, kind="stable")
+
+
+def _shares(predictions: Predictions) -> Array:
+    """For each term, the share that have it among all species' proteins with a term of its aspect; never 0 or 1."""
+    ontology = predictions.ontology
+    carriers = sum(np.bincount(labels.either.indices, minlength=len(ontology)) for labels in predictions.labels)
+    most = np.zeros(len(ontology.aspects))
+    np.maximum.at(most, ontology.aspect_of, carriers)
+    return (carriers + 1) / (most[ontology.aspect_of] + 2)
 
 
 def best_rows(rows: pl.DataFrame) -> pl.DataFrame:
@@ -160,19 +171,3 @@ def best_first(rows: pl.DataFrame) -> pl.DataFrame:
 
 def thousandths(scores: Array | list[float] | float) -> Array:
     return np.rint(np.multiply(scores, 1000)).astype(np.int16)
-
-
-def _best_below(parents: csr_array, owners: Array, terms: Array, scores: Array) -> Array:
-    """For entries in order of owner and term: the highest score that the same owner has for a child of the term."""
-    owned = csr_array((scores, (owners, terms)), shape=(owners.max(initial=0) + 1, parents.shape[0]))
-    above = parents[terms]
-    children = row_of_each_entry(above)
-    # Numbered from 1, so that a parent with no entry of its own lands in a spare place.
-    places = _entries(with_data(owned, np.arange(1, len(terms) + 1)), owners[children], above.indices)
-    best = np.zeros(len(terms) + 1, scores.dtype)
-    np.maximum.at(best, places, scores[children])
-    return best[1:]
-
-
-def _entries(matrix: csr_array, rows: Array, columns: Array) -> Array:
-    return matrix[rows, columns] if len(rows) else np.zeros(0, matrix.dtype)

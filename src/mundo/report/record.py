@@ -69,7 +69,7 @@ def _protein_counts(proteins: pl.DataFrame) -> dict[str, Any]:
     def tally(column: pl.Series) -> dict[str, int]:
         return dict(column.value_counts().sort("count", column.name, descending=True).iter_rows())
 
-    predicted, gained = proteins["status"] == "predicted", proteins["confident_new"] > 0
+    predicted, gained = proteins["status"] == "predicted", proteins["gained"] > 0
     return {
         "total": len(proteins),
         "predicted": predicted.sum(),
@@ -82,11 +82,11 @@ def _protein_counts(proteins: pl.DataFrame) -> dict[str, Any]:
 
 
 def _gains(findings: Findings) -> list[dict[str, Any]]:
-    """Each aspect's cut-off, with the new predictions that reach it and the proteins that these are for."""
-    news = findings.rows.filter("confident", known=0)
+    """Each aspect's cut-off, with the terms gained at it and the proteins that gained them."""
+    news = findings.rows.filter("gain")
     gains = (news["protein"].filter(news["aspect"] == aspect) for aspect in range(len(findings.cutoffs)))
     return [
-        asdict(cutoff) | {"new_predictions": len(proteins), "proteins_gaining": proteins.n_unique()}
+        asdict(cutoff) | {"terms_gained": len(proteins), "proteins_gaining": proteins.n_unique()}
         for cutoff, proteins in zip(findings.cutoffs, gains, strict=True)
     ]
 
@@ -96,12 +96,12 @@ def summary(record: dict[str, Any]) -> str:
     lines = [f"Predicted terms for {counts['predicted']:,} of {counts['total']:,} proteins of {target}."]
     lines += [f"  {count:,} have none: {reason}" for reason, count in counts["not_predicted"].items()]
     lines.append(
-        f"{counts['gained_a_term']:,} gained a term at the recommended cut-off; "
+        f"{counts['gained_a_term']:,} gained a specific term at the recommended cut-off; "
         f"{counts['gained_a_first_term']:,} of them had no annotation."
     )
     for cutoff in record["scores"]["cutoffs"]:
         precision = "" if cutoff["precision"] is None else f", precision {cutoff['precision']:.0%}"
-        gains = f"{cutoff['new_predictions']:,} new terms for {cutoff['proteins_gaining']:,} proteins"
+        gains = f"{cutoff['terms_gained']:,} terms gained by {cutoff['proteins_gaining']:,} proteins"
         lines.append(f"  {cutoff['aspect']}: cut-off {cutoff['score']:.2f}{precision}, {gains}")
     lines.append(record["scores"]["meaning"])
     return "\n".join(lines + [f"Note: {note}" for note in record.get("notes", ())])

@@ -35,7 +35,7 @@ def protein_table(findings: Findings) -> pl.DataFrame:
     counts = pl.DataFrame(
         {
             "predictions": per_protein(rows["protein"]),
-            "confident_new": per_protein(rows.filter("confident", known=0)["protein"]),
+            "gained": per_protein(rows["protein"].filter(rows["gain"])),
             "known": np.select(
                 [np.diff(known.experimental.indptr) > 0, np.diff(known.electronic.indptr) > 0],
                 ["experimental", "electronic"],

@@ -36,7 +36,7 @@ def votes_for(predictions: Predictions, protein: int, terms: Array) -> pl.DataFr
     for number, (source, votes) in enumerate(zip(sources, cast, strict=True)):
         for voter, term, weight, share in votes:
             own = about[source.species][voter]
-            counted = [row for row in grounds[source.species][voter, term] if _ballot(source) in (row[0], "either")]
+            counted = [row for row in grounds[source.species][voter, term] if source.ballot in (row[0], "either")]
             vote = {"number": number, "term": ids[term], "source": source.name, "voter": own["protein"]}
             vote["evidence"] = ",".join(dict.fromkeys(code for _, code, _ in counted if code)) or None
             vote["annotation"] = counted[0][2] if counted else None
@@ -45,14 +45,10 @@ def votes_for(predictions: Predictions, protein: int, terms: Array) -> pl.DataFr
     return table.sort("number", "term", -pl.col("weight"), "dsd", "voter", nulls_last=True).drop("number")
 
 
-def _ballot(source: Voters) -> str:
-    return "either"
-
-
 def _cast(predictions: Predictions, source: Voters, protein: int, terms: Array) -> list[Vote]:
     row = slice(*source.weights.indptr[protein : protein + 2])
     voters, weights = source.weights.indices[row], source.weights.data[row].astype(float)
-    carried = getattr(predictions.labels[source.species], _ballot(source))[voters].tocoo()
+    carried = getattr(predictions.labels[source.species], source.ballot)[voters].tocoo()
     counted = np.isin(carried.col, terms) & (weights[carried.row] > 0)
     places = carried.row[counted]
     columns = voters[places], carried.col[counted], weights[places], weights[places] / weights.sum()

@@ -81,7 +81,7 @@ ThisRun = Annotated[View, Depends(_view)]
 @router.get("/")
 def overview(view: ThisRun) -> Response:
     findings = view.run.findings
-    news = findings.best.filter("confident", known=0).sort("worth", descending=True, maintain_order=True)
+    news = findings.best.filter("gain").sort("worth", descending=True, maintain_order=True)
     varied = news.unique("protein", keep="first", maintain_order=True).unique("term", keep="first", maintain_order=True)
     return page(
         "overview.html",
@@ -112,7 +112,7 @@ def protein_page(view: ThisRun, id: str, term: str | None = None) -> Response:
     protein = _found(find_protein, predictions.target, id)
     listed = listed_terms(run.findings, protein)
     if term is None and len(listed):
-        term = listed.sort(pl.col("confident") & (pl.col("known") == "no"), "worth")["term"][-1]
+        term = listed.sort(pl.col("gain") & pl.col("best"), "worth")["term"][-1]
     column = None if term is None else _found(find_term, predictions.ontology, term)
     about = run.proteins.row(protein, named=True)
     return page(
