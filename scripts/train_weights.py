@@ -26,7 +26,7 @@ from mundo.methods.combined.tuning import thinned, tune
 from mundo.methods.combined.weights import Weights
 from mundo.methods.parameters import Parameters
 
-JUDGE_LAYERS, REVISER_LAYERS = (48, 16), (24, 8)
+JUDGE_LAYERS, REVISER_LAYERS = (32, 16), (24, 8)
 PROTEINS = 400
 """Sampled for each situation and aspect."""
 SALT = "training"

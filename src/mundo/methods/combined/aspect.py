@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from mundo.core.arrays import Array, has_entries
+from mundo.core.arrays import Array, has_entries, keep_entries
 from mundo.core.ontology import GO_ASPECTS
 from mundo.core.threads import parallel_map
 from mundo.methods.combined.evidence import BALLOTS, FOLDS, Evidence
-from mundo.methods.combined.kernels import count_votes, lift_to_parents, parts
+from mundo.methods.combined.kernels import count_votes, lift_to_parents, parts, values_at
 from mundo.methods.combined.products import normalised
 from mundo.methods.combined.ridge import Ridge
 from mundo.methods.combined.sources import CONSERVED, HOMOLOGS, OWN
@@ -18,7 +18,7 @@ from mundo.methods.combined.statistics import Statistics
 CANDIDATES = {"BP": 288, "MF": 64, "CC": 80}
 BLOCK = 48
 """Proteins whose features are held at once."""
-TRAITS = "sequence traits"
+TRAITS = "similar proteins"
 _PRIOR_BACKING = 3
 _KINDS = {"homologs studied": HOMOLOGS, "partners agree": CONSERVED}
 
@@ -61,30 +61,17 @@ class Aspect:
         self._of_terms = np.array([np.broadcast_to(values, shape).ravel() for values in of_terms.values()], np.float32)
         self._of_proteins = np.array(list(of_proteins.values()), np.float32)
         self._own_counts = np.log1p([np.diff(matrix.indptr) for matrix in (self.known, own)], dtype=np.float32) / 4
-        self._fit_ridges(labels, statistics.model_weights)
+        self._ridges = _ridges(evidence, labels, statistics.transferred)
 
         first, other = evidence.first_sources, evidence.sources[len(evidence.first_sources) :]
         self.kinds = {source.name: source.kind for source in first}
         self.kinds |= {f"weight of {source.name}": source.kind for source in first}
-        self.kinds |= {"traits in models": TRAITS, "traits in target": TRAITS}
+        self.kinds |= dict.fromkeys(self._ridges, TRAITS)
         self.kinds |= {name: _KINDS.get(name, "") for name in (*of_terms, *of_proteins)}
         """The names of `Candidates.features`, and the kind of evidence that each counts as."""
         self.extra_kinds = {source.name: source.kind for source in other}
         self.extra_kinds |= {f"weight of {source.name}": source.kind for source in other}
         self.extra_kinds |= {"own experimental count": OWN, "own count": OWN}
-
-    def _fit_ridges(self, labels: csr_array, model_weights: Array) -> None:
-        evidence, genes = self.evidence, self.evidence.target.genes
-        models = np.flatnonzero(model_weights)
-        rows = models + evidence.size
-        self._model_ridge = Ridge.fit(evidence.traits[rows], labels[rows], model_weights[models])
-        # One isoform stands for its gene, so that leaving one row out leaves the whole gene out.
-        studied = np.flatnonzero(self.studied)
-        fitted_genes, first = np.unique(genes[studied], return_index=True)
-        self._target_ridge = Ridge.fit(evidence.profiled_traits[studied[first]], labels[studied[first]])
-        row_of_gene = np.full(len(genes), -1)
-        row_of_gene[fitted_genes] = np.arange(len(fitted_genes))
-        self._fitted_row = row_of_gene[genes]
 
     def candidates(self, proteins: Array, *, blind: bool = False) -> Candidates:
         """`blind` keeps the proteins' own labels from even choosing the candidates, and gives no extras."""
@@ -114,12 +101,11 @@ class Aspect:
         weights = (np.log1p(10 * totals) / 4)[:, :, None]
         features = np.empty((len(self.kinds), *shape), np.float32)
         votes, weighed, traits, of_terms, of_proteins = np.split(
-            features, np.cumsum([first, first, 2, len(self._of_terms)])
+            features, np.cumsum([first, first, len(self._ridges), len(self._of_terms)])
         )
         np.sqrt(shares[:first], out=votes)
         weighed[:] = weights[:first]
-        traits[0] = self._model_ridge.predict(evidence.traits[proteins], terms)
-        traits[1] = self._target_ridge.predict(evidence.profiled_traits[proteins], terms, self._fitted_row[proteins])
+        traits[:] = [ridge.predict(proteins, terms) for ridge in self._ridges.values()]
         np.sqrt(traits.clip(-0.005, 1) + 0.01, out=traits)
         traits -= 0.1
         self._of_terms.take(terms + (folds * len(self.terms))[:, None], axis=1, out=of_terms, mode="clip")
@@ -132,13 +118,24 @@ class Aspect:
 
     def holds(self, labels: csr_array, proteins: Array, terms: Array) -> Array:
         """Which of the proteins' candidate `terms` are among `labels`, whose columns are this aspect's."""
-        return np.take_along_axis(labels[proteins].astype(bool).toarray(), terms, axis=1)
+        return values_at(labels, proteins, terms) > 0
 
     def lifted(self, candidates: Candidates, scores: Array) -> Array:
         """With zeros for padding, and no parent below its child."""
         scores = scores * (candidates.support > 0)
         lift_to_parents(candidates.terms, scores, self._parents, np.zeros(len(self.terms), np.int32))
         return scores
+
+
+def _ridges(evidence: Evidence, labels: csr_array, transferred: csr_array) -> dict[str, Ridge]:
+    size, genes = evidence.size, evidence.target.genes
+    of_models = keep_entries(labels, np.arange(labels.nnz) >= labels.indptr[size])
+    likely = keep_entries(transferred, transferred.data > 0.1)
+    return {
+        "traits of model proteins": Ridge(evidence.traits, of_models, np.arange(labels.shape[0]), evidence.links.protein_trust),
+        "traits of proteins with homologs": Ridge(evidence.placed_traits, likely, genes),
+        "traits of known proteins": Ridge(evidence.profiled_traits, labels[:size], genes),
+    }
 
 
 def aspects_of(evidence: Evidence) -> list[Aspect]:

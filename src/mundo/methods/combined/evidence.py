@@ -5,6 +5,7 @@ from scipy.sparse import csr_array, vstack
 
 from mundo.core.annotations import Labels
 from mundo.core.arrays import Array, has_entries, with_data
+from mundo.core.threads import parallel_map
 from mundo.methods.combined.kernels import parts
 from mundo.methods.combined.links import Links
 from mundo.methods.combined.products import normalised
@@ -51,8 +52,11 @@ class Evidence:
         """Statistics for a studied gene come from the other folds, and for the rest from all."""
 
         self.traits = nearness.once("traits", lambda: _traits(task))
-        transferred = normalised(self.named["closest homologs"]) @ self.experimental
-        self.profiled_traits = np.hstack([self.traits[: self.size], label_profile(transferred)])
+        """Of every species' sequences. The target's gain their place in the network, then their homologs' terms."""
+        self.placed_traits = np.hstack([self.traits[: self.size], self.links.position])
+        homologs = [normalised(self.named[name]) for name in ("closest homologs", "homologs")]
+        profiles = parallel_map(lambda voters: label_profile(voters @ self.experimental), homologs)
+        self.profiled_traits = np.hstack([self.placed_traits, *profiles])
 
 
 def _as_model(labels: Labels) -> Labels:

@@ -153,6 +153,25 @@ def dot_with_terms(traits: Array, coefficients: Array, terms: Array, products: A
             products[protein, slot] = total
 
 
+def values_at(matrix: csr_array, rows: Array, columns: Array) -> Array:
+    """Each of the `rows` at its own row of `columns`."""
+    values = np.empty(columns.shape, np.float32)
+    _look_up(parts(matrix), rows.astype(np.int32), columns, np.zeros(matrix.shape[1], np.float32), values)
+    return values
+
+
+@njit(nogil=True, cache=True)
+def _look_up(matrix: Sparse, rows: Array, columns: Array, dense: Array, values: Array) -> None:
+    for at in range(len(rows)):
+        start, end = matrix[0][rows[at]], matrix[0][rows[at] + 1]
+        for entry in range(start, end):
+            dense[matrix[1][entry]] = matrix[2][entry]
+        for slot in range(columns.shape[1]):
+            values[at, slot] = dense[columns[at, slot]]
+        for entry in range(start, end):
+            dense[matrix[1][entry]] = 0
+
+
 @njit(nogil=True, cache=True)
 def lift_to_parents(terms: Array, scores: Array, parents: Sparse, slots: Array) -> None:
     """Raise each score to its children's. Each row of `terms` lists parents first; `slots` is scratch space."""

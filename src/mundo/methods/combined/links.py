@@ -13,6 +13,7 @@ from scipy.sparse import block_diag, csr_array
 from mundo.core.arrays import Array, with_data
 from mundo.core.relations import Hits, Ranking
 from mundo.methods.combined.products import chained, scaled, strongest
+from mundo.methods.combined.traits import network_position
 from mundo.voters.nearness import LandmarkRule, Nearness
 
 DSD_DEPTH = 64
@@ -106,6 +107,10 @@ class Links:
         """Neighbours, weighted by the partners they share: complexes stand out, and false edges fade."""
         shared = csr_array(self.two_steps.multiply(self.edges[: self.size] > 0))
         return with_data(shared, (10 * shared.data) ** 2)
+
+    @cached_property
+    def position(self) -> Array:
+        return network_position(self.partners[: self.size, : self.size])
 
     @cached_property
     def dsd(self) -> Ranking:

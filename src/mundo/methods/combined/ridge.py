@@ -1,13 +1,10 @@
 """Ridge regression from proteins' traits to all of an aspect's terms at once."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 from scipy.sparse import csr_array
 
-from mundo.core.arrays import Array
-from mundo.methods.combined.kernels import dot_with_terms
+from mundo.core.arrays import Array, has_entries
+from mundo.methods.combined.kernels import dot_with_terms, values_at
 
 _PENALTY = 2.0
 _INTERCEPT = 3.0
@@ -17,34 +14,33 @@ def with_intercept(traits: Array) -> Array:
     return np.hstack([traits, np.full((len(traits), 1), _INTERCEPT, np.float32)])
 
 
-@dataclass(frozen=True, eq=False)
 class Ridge:
-    coefficients: Array
-    """Terms by traits."""
-    inverse: Array
-    traits: Array
-    """Of the proteins that it was fitted to."""
-    labels: csr_array
+    """Fitted to the rows of `traits` that have labels, it predicts each row as if its gene had none."""
 
-    @classmethod
-    def fit(cls, traits: Array, labels: csr_array, weights: Array | None = None) -> Self:
-        weighted = traits if weights is None else traits * weights[:, None]
-        gram = (weighted.T @ traits).astype(np.float64) + _PENALTY * np.eye(traits.shape[1])
-        inverse = np.linalg.inv(gram).astype(np.float32)
-        return cls(np.ascontiguousarray(labels.T @ (weighted @ inverse)), inverse, traits, labels)
+    def __init__(self, traits: Array, labels: csr_array, genes: Array, weights: Array | None = None) -> None:
+        # One isoform stands for its gene, so that leaving one row out leaves the whole gene out.
+        labelled = np.flatnonzero(has_entries(labels))
+        fitted_genes, first = np.unique(genes[labelled], return_index=True)
+        rows, stand_ins = labelled[first], np.full(len(genes), -1)
+        stand_ins[fitted_genes] = rows
+        self._traits, self._labels, self._stand_ins = traits, labels, stand_ins[genes]
 
-    def predict(self, traits: Array, terms: Array, left_out: Array | None = None) -> Array:
-        """For each protein's `terms`, as if fitted without the row that `left_out` names for it (-1 for none)."""
-        predicted, traits = np.empty(terms.shape, np.float32), traits.copy()
-        rows = np.flatnonzero(left_out >= 0) if left_out is not None else np.zeros(0, int)
-        if left_out is None or not len(rows):
-            dot_with_terms(traits, self.coefficients, terms, predicted)
-            return predicted
+        fitted = traits[rows]
+        weighted = fitted if weights is None else fitted * weights[rows, None]
+        gram = (weighted.T @ fitted).astype(np.float64) + _PENALTY * np.eye(traits.shape[1])
+        self._inverse = np.linalg.inv(gram).astype(np.float32)
+        self._coefficients = np.ascontiguousarray(csr_array(labels[rows].T) @ (weighted @ self._inverse))
+
+    def predict(self, proteins: Array, terms: Array) -> Array:
+        """For each protein's own `terms`. Any that is left out must have been fitted with a weight of 1."""
+        traits, predicted = self._traits[proteins], np.empty(terms.shape, np.float32)
+        at = np.flatnonzero(self._stand_ins[proteins] >= 0)
         # Sherman and Morrison's formula takes one row out of the fit.
-        own = self.traits[left_out[rows]]
-        solved = own @ self.inverse
-        pull = ((solved * traits[rows]).sum(axis=1) / (1 - (solved * own).sum(axis=1)))[:, None]
-        traits[rows] += pull * own
-        dot_with_terms(traits, self.coefficients, terms, predicted)
-        predicted[rows] -= pull * np.take_along_axis(self.labels[left_out[rows]].toarray(), terms[rows], axis=1)
+        left_out = self._stand_ins[proteins[at]]
+        own = self._traits[left_out]
+        solved = own @ self._inverse
+        pull = ((solved * traits[at]).sum(axis=1) / (1 - (solved * own).sum(axis=1)))[:, None]
+        traits[at] += pull * own
+        dot_with_terms(traits, self._coefficients, terms, predicted)
+        predicted[at] -= pull * values_at(self._labels, left_out, terms[at])
         return predicted

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from mundo.core.arrays import Array
+from mundo.core.arrays import Array, has_entries
 from mundo.core.species import Species
 from mundo.homology.packing import Packed
 from mundo.homology.scoring import AMINO_ACIDS
@@ -19,7 +19,8 @@ _CHARGE = {"K": 1.0, "R": 1.0, "D": -1.0, "E": -1.0}
 _STRETCHES = ((_HYDROPATHY, 19, 1.6), (_HYDROPATHY, 9, 2.2), (_CHARGE, 7, 0.5), (_CHARGE, 25, 0.15))
 _END = 36
 _WAVES = 160
-PROFILE_WIDTH = 224
+_PROFILE_WIDTH = 160
+_POSITION_WIDTH = 128
 
 
 def sequence_traits(species: Species, embeddings: Array | None) -> Array:
@@ -37,11 +38,27 @@ def label_profile(transferred: csr_array) -> Array:
     """The terms of each protein's homologs, rare ones weighing most, along their main directions."""
     profile = scaled(transferred, columns=np.sqrt(-np.log(transferred.mean(axis=0).clip(1e-4, 1))))
     profile = scaled(profile, 1 / np.sqrt(profile.power(2).sum(axis=1) + 1e-9))
-    sketch = np.random.default_rng(0).standard_normal((profile.shape[0], PROFILE_WIDTH), np.float32)
-    directions = profile.T @ sketch
-    lengths, turn = np.linalg.eigh((directions.T @ directions).astype(np.float64))
-    whitening = turn / np.sqrt(np.maximum(lengths, 0) + 1e-6 * lengths[-1] + 1e-9)
-    return profile @ (directions @ whitening.astype(np.float32))
+    return profile @ _orthonormal(profile.T @ _noise(profile.shape[0], _PROFILE_WIDTH))
+
+
+def network_position(partners: csr_array) -> Array:
+    """Noise smoothed over the network: the proteins of one module end up alike. Zeros without edges."""
+    walk, position = partners + partners.T, _noise(partners.shape[0], _POSITION_WIDTH)
+    for step in range(9):
+        position += 0.5 * (walk @ position)
+        if step == 5:  # or the largest modules would take up every direction
+            position = _orthonormal(position)
+    return position * has_entries(walk)[:, None] / (np.linalg.norm(position, axis=1, keepdims=True) + 1e-9)
+
+
+def _noise(rows: int, columns: int) -> Array:
+    return np.random.default_rng(0).standard_normal((rows, columns), np.float32)
+
+
+def _orthonormal(columns: Array) -> Array:
+    """The symmetric choice of basis, which rounding cannot turn or flip."""
+    lengths, turn = np.linalg.eigh((columns.T @ columns).astype(np.float64))
+    return columns @ (turn / np.sqrt(lengths.clip(0) + 1e-5 * lengths[-1] + 1e-9) @ turn.T).astype(np.float32)
 
 
 def _measure(packed: Packed) -> Array:
@@ -104,7 +121,6 @@ def _standardised(values: Array) -> Array:
 
 def _with_waves(values: Array, count: int) -> Array:
     """With random Fourier features, through which a linear model acts as one with a Gaussian kernel."""
-    rng = np.random.default_rng(0)
-    phases = values @ (1.3 * rng.standard_normal((values.shape[1], count // 2), np.float32))
+    phases = values @ (1.3 * _noise(values.shape[1], count // 2))
     waves = np.hstack([np.cos(phases), np.sin(phases)]) * values.any(axis=1, keepdims=True)
     return np.hstack([0.8 * values, waves * count**-0.5])
