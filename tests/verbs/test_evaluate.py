@@ -33,6 +33,7 @@ def test_command_compares_the_default_with_the_baselines(tmp_path):
     assert {"fmax", "weighted_fmax", "smin", "coverage", "accuracy"} <= set(metrics["metric"])
     verdict = json.loads((tmp_path / "out/evaluation.json").read_text())["verdict"]
     assert len(verdict) == 3
+    assert "The weights of combined were trained on" in result.output
     assert verdict[0] in result.output
     assert verdict[0] in (tmp_path / "out/report.html").read_text()
     assert "<svg" in (tmp_path / "out/precision-recall.svg").read_text()

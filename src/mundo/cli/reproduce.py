@@ -19,7 +19,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option(
     "--weights",
     type=_FOLDER,
-    help="Folder with the default method's weights as trained on each pair, yeasts.txt and mammals.txt. "
+    help="Folder with the default method's weights as trained on each pair, yeasts.json and mammals.json. "
     "A pair is tested with the other's (mundo-2021).",
 )
 @computing

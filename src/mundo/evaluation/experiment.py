@@ -3,11 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
 from scipy.sparse import csr_array
 
 from mundo.core.annotations import Labels
-from mundo.core.arrays import Array
+from mundo.core.arrays import Array, has_entries
 from mundo.core.ontology import Ontology
 from mundo.core.predictions import Scores
 from mundo.core.progress import track
@@ -41,7 +40,7 @@ class Experiment:
 
     @property
     def labelled(self) -> Array:
-        return np.diff(self.truth.indptr) > 0
+        return has_entries(self.truth)
 
     def predict(self, method: Method, parameters: Parameters, fold: Fold) -> Scores:
         labels = (self.labels[0].of_proteins(fold.known), *self.labels[1:])

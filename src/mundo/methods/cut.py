@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, triu
 from scipy.sparse.csgraph import connected_components
 
-from mundo.core.arrays import Array, binary, indicator, with_data
+from mundo.core.arrays import Array, binary, has_entries, indicator, with_data
 from mundo.core.ontology import Ontology
 from mundo.core.predictions import Scores
 from mundo.core.threads import parallel_map
@@ -40,7 +40,7 @@ def _cut(task: Task, parameters: Parameters, graph: csr_array, name: str) -> Sco
         shares = csr_array(labels.shape, dtype=np.float32)
         for classes in _classes(labels, task.ontology):
             fixed = labels[:, classes]
-            free = np.flatnonzero((np.diff(fixed.indptr) == 0) & (np.diff(graph.indptr) > 0))
+            free = np.flatnonzero(~has_entries(fixed) & (has_entries(graph)))
             edges = weights[free]
             nodes, chosen = _choices((edges @ fixed).toarray(), edges[:, free], parameters)
             shares += csr_array((np.ones(len(nodes), np.float32), (free[nodes], classes[chosen])), shape=labels.shape)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from mundo.core.arrays import Array, indicator, keep_entries, row_of_each_entry, with_data
+from mundo.core.arrays import Array, has_entries, indicator, keep_entries, row_of_each_entry, with_data
 from mundo.core.errors import InputError
 from mundo.core.ontology import Ontology
 from mundo.core.predictions import Scores, Voters
@@ -17,7 +17,7 @@ def least_score(task: Task) -> float:
 
 
 def sources_of(task: Task) -> Sources:
-    return Sources(task.nearness, tuple(np.diff(labels.either.indptr) > 0 for labels in task.labels), task.queries)
+    return Sources(task.nearness, tuple(has_entries(labels.either) for labels in task.labels), task.queries)
 
 
 def need_network(task: Task) -> None:

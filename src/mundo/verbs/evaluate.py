@@ -94,10 +94,16 @@ def evaluate(
             for name, entrant in outcome.entrants.items()
         },
         "verdict": outcome.verdict,
-        "notes": [*study.cautions, *outcome.notes],
+        "notes": [*study.cautions, *outcome.notes, *_trained_on(outcome.results)],
     }
     results = outcome.results
     return Evaluation(results.metrics, results.curves, record | inputs_record(study.species, study.readings))
+
+
+def _trained_on(results: Results) -> list[str]:
+    if not (species := results.records.get(DEFAULT, {}).get("weights", {}).get("trained_on")):
+        return []
+    return [f"The weights of {DEFAULT} were trained on {', '.join(species)}. On those, its figures are optimistic."]
 
 
 def _check(request: _Request, protocol: str, by_date: bool) -> None:
@@ -141,7 +147,7 @@ def _cross_validation(study: Study, request: _Request) -> _Outcome:
     entrants = _with_baselines(study, request)
     splits = k_fold(target.genes, experiment.labelled, folds=folds, runs=runs, seed=request.seed)
     results = experiment.run(entrants, splits)
-    notes = ["Annotated proteins are better studied than the others, on which every method does somewhat worse."]
+    notes = ["Annotated proteins are better studied than the others, on which every method may do worse."]
     if any(labels.electronic.nnz for labels in study.labels):
         notes.append(
             "Electronic annotations voted. Many are copies of the hidden ones, so these figures are optimistic."

@@ -22,7 +22,7 @@ def reproduce(
     """Our figures for "dsd-2013" or "mundo-2021" beside the printed ones, from the files under `data`.
 
     For the second, `pair` limits the work to "yeasts" or "mammals", and `weights` is a folder with the default
-    method's weights as trained on each, in yeasts.txt and mammals.txt. A pair is then tested with the other's.
+    method's weights as trained on each, in yeasts.json and mammals.json. A pair is then tested with the other's.
     """
     if runs is not None and runs < 1:
         raise InputError(f"runs must be 1 or more, not {runs}")
@@ -33,7 +33,7 @@ def reproduce(
         return dsd_2013.reproduce(Path(data), runs or RUNS_2013)
     if paper != "mundo-2021":
         raise InputError(f"paper must be dsd-2013 or mundo-2021, not {paper!r}")
-    other = {"mammals": "yeasts.txt", "yeasts": "mammals.txt"}
+    other = {"mammals": "yeasts.json", "yeasts": "mammals.json"}
     if pair is not None and pair not in other:
         raise InputError(f"pair must be yeasts or mammals, not {pair!r}")
     pairs = [pair] if pair else list(other)
