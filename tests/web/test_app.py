@@ -1,12 +1,17 @@
 import socket
 import time
+from dataclasses import replace
 from functools import partial
 
 import pytest
 import runs
+import toy
 from fastapi.testclient import TestClient
 
+import mundo
 from mundo.core.errors import InputError
+from mundo.core.ontology import Ontology
+from mundo.core.species import Species
 from mundo.web.app import create_app
 from mundo.web.server import serve
 
@@ -135,6 +140,22 @@ def test_what_is_missing_is_named(client):
     assert "no protein called &#39;&lt;b&gt;" in answer.text
     assert "It has no prediction: no homolog; no interactions" in client.get(RUN + "protein?id=lone").text
     assert "not predicted for this protein" in client.get(RUN + f"protein?id=lone&term={runs.LEAF}").text
+
+
+@pytest.mark.parametrize("lacking", ["model", "network", "proteome", "annotations", "ontology"])
+def test_every_page_opens_whatever_the_run_lacked(lacking, tmp_path):
+    target, models, ontology = toy.species("T", known=0.5), [toy.species("M")], toy.ontology()
+    if lacking == "model":
+        models = []
+    elif lacking == "ontology":
+        ontology = Ontology.flat(ontology.terms)
+    else:
+        target = replace(target, **{lacking: getattr(Species("empty"), lacking)})
+    mundo.predict(target, models, ontology).write(tmp_path)
+    with TestClient(create_app(tmp_path, upload_limit=1), base_url="http://localhost") as client:
+        assert "What was read" in client.get(RUN).text
+        assert "of the weight" in client.get(RUN + "protein?id=T008").text
+        assert "T008" in client.get(RUN + "term", params={"id": runs.LEAF}).text
 
 
 def test_a_port_in_use_is_a_plain_error():

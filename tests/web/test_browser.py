@@ -134,12 +134,14 @@ def test_a_protein_named_like_a_tag_stays_text(page):
 def test_the_report_searches_offline_and_keeps_names_as_text(page, run_folder):
     page.goto((run_folder / "report.html").as_uri())
     names = page.locator(".protein b")
-    expect(names).to_have_text(["Abc1", runs.FORMULA, runs.TAG, "b", "c", "lone"])
+    expect(names).to_have_text([runs.FORMULA, "Abc1", runs.TAG, "b", "c", "lone"])
     assert page.locator("img").count() == 0
     page.get_by_role("searchbox").fill("MODULE 0")
     expect(names).to_have_text(["Abc1", "b"])
     page.get_by_label("Only new").check()
-    expect(page.locator(".protein")).to_have_text(re.compile(r"Abc1.*<b>kinase</b>0.80.*module 0.*newhomologs"))
+    expect(page.locator("#listing .protein")).to_have_text(
+        re.compile(r"Abc1.*<b>kinase</b>0.80.*module 0.*newhomologs")
+    )
 
 
 def test_no_view_is_wider_than_a_phone(page, run_folder):

@@ -82,7 +82,7 @@ def _term_lines(term: dict[str, Any], shown: int) -> list[str]:
         count = len(source["voters"])
         listed = f"; {shown} shown" if count > shown else ""
         headings[len(rows)] = (
-            f"  {source['name']} in {source['species']}: {count} for, with {source['share']:.0%} of the weight{listed}"
+            f"  {source['name']} in {source['species']}: {count} voted, with {source['share']:.0%} of the weight{listed}"
         )
         rows += map(_voter_cells, source["voters"][:shown])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -35,7 +35,6 @@ class Findings:
         self._cutoffs = thousandths([cutoff.score for cutoff in self.cutoffs])
         kinds = list(scores.effects or dict.fromkeys(source.name for source in scores.voters))
         self._kinds = kinds or [str(predictions.record.get("method", "the method"))]
-        self.evidence = pl.Series("evidence", [*self._kinds, _NO_VOTES, _NOT_WORKED_OUT])
         shares = _shares(predictions)
         self._rarity = -np.log2(shares, dtype=np.float32)
         self._is_specific = (shares <= SPECIFIC_SHARE) | predictions.ontology.is_flat
@@ -122,18 +121,24 @@ class Findings:
         most = support.max(axis=0)
         return np.where(most > 0, support.argmax(axis=0), len(self._kinds) + np.isnan(most))
 
-    def named(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Rows in words, as predictions.tsv has them."""
+    @cached_property
+    def words(self) -> dict[str, pl.Series]:
+        """For each column of predictions.tsv, what its numbers stand for."""
         ontology = self.predictions.ontology
-        return rows.select(
-            protein=pl.lit(self.predictions.target.proteins).gather("protein"),
-            term=pl.lit(ontology.terms).gather("term"),
-            name=pl.lit(ontology.names).gather("term"),
-            aspect=pl.lit(pl.Series(ontology.aspects)).gather("aspect"),
-            score=pl.lit(pl.Series(np.arange(1001) / 1000)).gather("score"),
-            known=pl.lit(pl.Series(KNOWN)).gather("known"),
-            evidence=pl.lit(self.evidence).gather("evidence"),
-        )
+        return {
+            "protein": self.predictions.target.proteins,
+            "term": ontology.terms,
+            "name": ontology.names,
+            "aspect": pl.Series(ontology.aspects),
+            "score": pl.Series(np.arange(1001) / 1000),
+            "known": pl.Series(KNOWN),
+            "evidence": pl.Series([*self._kinds, _NO_VOTES, _NOT_WORKED_OUT]),
+        }
+
+    def named(self, rows: pl.DataFrame, words: dict[str, pl.Series] | None = None) -> pl.DataFrame:
+        """Rows in `words`, or in others that take their place."""
+        numbers = rows.with_columns(name="term")
+        return pl.DataFrame({column: own.gather(numbers[column]) for column, own in (words or self.words).items()})
 
     @cached_property
     def best(self) -> pl.DataFrame:

@@ -20,7 +20,8 @@ def find_protein(species: Species, name: str) -> int:
         return exact["at"].item()
     if len(exact):
         raise InputError(f"{name!r} names {len(exact)} proteins of {species.name}{_choices(exact['protein'])}")
-    raise InputError(f"{species.name} has no protein called {name!r}{_choices(matches['protein'])}")
+    alike = matches["symbol"].fill_null(matches["protein"])
+    raise InputError(f"{species.name} has no protein called {name!r}{_choices(alike)}")
 
 
 def find_term(ontology: Ontology, name: str) -> int:

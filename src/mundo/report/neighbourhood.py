@@ -22,7 +22,7 @@ _LABEL_LETTERS = 16
 _COLOURS = {"centre": "#10373a", "target": "#14958a", "model": "#e8930c"}
 _STROKES = {  # colour and width, by an edge's kind and whether it touches the centre
     ("interaction", True): ("#55636b", 2),
-    ("interaction", False): ("#d3dadd", 1),
+    ("interaction", False): ("#dbe1e3", 1),
     ("homology", True): ("#e8930c", 2.5),
     ("homology", False): ("#e8930c", 1.2),
 }
@@ -51,11 +51,16 @@ def neighbourhood(predictions: Predictions, protein: int, term: int | None = Non
             places.setdefault(member, place(slot, _OUTER))
             homologies.append(((0, other), member))
 
+    about = {
+        species: around.described(species, [other for number, other in places if number == species])
+        for species in {species for species, _ in places}
+    }
     numbers = {member: number for number, member in enumerate(places)}
     pairs = {"homology": homologies, "interaction": _interactions(predictions, list(places))}
     return {
         "nodes": [
-            _node(around, member, term) | {"id": numbers[member], "x": round(x, 1), "y": round(y, 1)}
+            _node(around, member, about[member[0]][member[1]], term)
+            | {"id": numbers[member], "x": round(x, 1), "y": round(y, 1)}
             for member, (x, y) in places.items()
         ],
         "edges": [
@@ -70,7 +75,12 @@ def neighbourhood(predictions: Predictions, protein: int, term: int | None = Non
 def neighbourhood_picture(predictions: Predictions, protein: int, term: int | None = None) -> Picture:
     title = f"The neighbourhood of {predictions.target.proteins[protein]}"
     drawing = neighbourhood(predictions, protein, term)
-    return Picture.drawn("neighbourhood.svg", title=title, width=_WIDTH, height=_HEIGHT, **drawing)
+    legend = {
+        "colours": _COLOURS,
+        "species": [species.name for species in predictions.species],
+        "term": None if term is None else predictions.ontology.terms[term],
+    }
+    return Picture.drawn("neighbourhood.svg", title=title, width=_WIDTH, height=_HEIGHT + 12, **drawing, **legend)
 
 
 def _near(around: Surroundings) -> list[int]:
@@ -101,9 +111,8 @@ def _interactions(predictions: Predictions, members: list[Member]) -> list[tuple
     return pairs
 
 
-def _node(around: Surroundings, member: Member, term: int | None) -> dict[str, Any]:
+def _node(around: Surroundings, member: Member, about: dict[str, Any], term: int | None) -> dict[str, Any]:
     species, protein = member
-    about = around.described(species, [protein])[protein]
     labels = around.predictions.labels[species]
     if member == (0, around.protein):
         role, size = "centre", float(_CENTRE_SIZE)

@@ -48,5 +48,5 @@ def _table(findings: Findings, proteins: pl.DataFrame) -> dict[str, Any]:
             "aspect": ontology.aspect_of[terms.to_numpy()].tolist(),
         },
         "aspects": ontology.aspects,
-        "evidence": findings.evidence.to_list(),
+        "evidence": findings.words["evidence"].to_list(),
     }

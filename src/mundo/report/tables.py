@@ -1,18 +1,33 @@
 """The tables of a run's folder."""
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
 from mundo.core.arrays import Array
 from mundo.core.predictions import Predictions
 from mundo.core.relations import Hits
+from mundo.core.threads import blocks
+from mundo.io.spreadsheet import as_text
 from mundo.report.findings import Findings, best_first
 
 LANDMARK_COLUMNS = ("protein", "species", "model_protein", "bits", "identity", "coverage", "model_coverage")
+_ROWS_AT_A_TIME = 50_000
 
 
 def prediction_table(findings: Findings) -> pl.DataFrame:
     return findings.named(best_first(findings.rows))
+
+
+def write_predictions(findings: Findings, path: Path) -> None:
+    """That table has millions of rows, so each name is made safe once and few rows are in words at a time."""
+    texts = findings.words | {"score": pl.Series([f"{score:.3f}" for score in findings.words["score"]])}
+    safe = {column: pl.select(as_text(pl.lit(text))).to_series() for column, text in texts.items()}
+    rows = best_first(findings.rows.select(column for column in safe if column != "name"))
+    with path.open("wb") as file:
+        for block in blocks(len(rows), _ROWS_AT_A_TIME) or [slice(0, 0)]:
+            findings.named(rows[block], safe).write_csv(file, separator="\t", include_header=block.start == 0)
 
 
 def protein_table(findings: Findings) -> pl.DataFrame:

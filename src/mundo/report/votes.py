@@ -41,7 +41,7 @@ def votes_for(predictions: Predictions, protein: int, terms: Array) -> pl.DataFr
             vote["evidence"] = ",".join(dict.fromkeys(code for _, code, _ in counted if code)) or None
             vote["annotation"] = counted[0][2] if counted else None
             rows.append(own | vote | {"weight": weight, "share": share})
-    table = pl.DataFrame(rows, schema=pl.Schema({"number": pl.Int32, **SCHEMA}))
+    table = pl.DataFrame(rows, schema=pl.Schema([("number", pl.Int32()), *SCHEMA.items()]))
     return table.sort("number", "term", -pl.col("weight"), "dsd", "voter", nulls_last=True).drop("number")
 
 
@@ -71,6 +71,8 @@ def _grounds(
     )
     ranked = reasons.sort(~pl.col("experimental"), ~pl.col("exact"), "evidence", "term")
     grounds = defaultdict(list)
-    for name, term, experimental, *words in ranked["protein", "implied", "experimental", "evidence", "name"].rows():
-        grounds[places[name], term].append(("experimental" if experimental else "electronic", *words))
+    for protein, term, experimental, code, name in ranked[
+        "protein", "implied", "experimental", "evidence", "name"
+    ].rows():
+        grounds[places[protein], term].append(("experimental" if experimental else "electronic", code, name))
     return grounds

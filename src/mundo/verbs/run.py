@@ -25,7 +25,7 @@ from mundo.report.lookup import find_protein, find_term
 from mundo.report.neighbourhood import neighbourhood_picture
 from mundo.report.prediction import panels, prediction_report
 from mundo.report.record import run_record, summary
-from mundo.report.tables import landmark_table, prediction_table, protein_table
+from mundo.report.tables import landmark_table, prediction_table, protein_table, write_predictions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -118,7 +118,7 @@ class Run:
         record = self.record  # what the writers share is worked out before they part
         writers: dict[str, Callable[[Path], object]] = {
             saved_run.FILE_NAME: lambda path: saved_run.save_run(self.predictions, path),
-            "predictions.tsv": lambda path: write_table(self.to_polars(), path),
+            "predictions.tsv": lambda path: write_predictions(self.findings, path),
             "report.html": lambda path: path.write_text(
                 prediction_report(self.findings, self.proteins, record), encoding="utf-8"
             ),

@@ -41,9 +41,8 @@ def loaded(path: Path) -> Run:
 @lru_cache(maxsize=2)
 def _load(file: Path, _modified: int) -> Run:
     run = open_run(file)
-    # Now rather than when someone is waiting for the first protein's page.
-    run.plot_neighbourhood(run.proteins["protein"][int(run.findings.most_news[0])])
-    _ = run.record, run.predictions.ontology.ancestors
+    # A first page builds indexes and compiles templates: now, rather than when someone is waiting for it.
+    protein_page(View(run, file.parent, "/"), run.proteins["protein"][int(run.findings.most_news[0])])
     return run
 
 
