@@ -16,6 +16,7 @@ from mundo.voters.nearness import Nearness
 GROUPS = {"pombe": "yeasts", "cerevisiae": "yeasts", "mouse": "mammals", "human": "mammals"}
 PARTNERS = {"pombe": "cerevisiae", "cerevisiae": "pombe", "mouse": "human", "human": "mouse"}
 EXPERIMENTAL, EVERYTHING, LATER = "labels.tsv.gz", "annotations.gaf.gz", "labels-later.tsv.gz"
+EARLIER = "annotations-2019.gaf.gz"
 
 
 @dataclass(frozen=True)

@@ -7,22 +7,22 @@ import click
 from mundo.cli.exports import export_options
 from mundo.cli.running import computing
 
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
 
 @click.command("demo")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="out",
-    show_default=True,
-    help="Folder to write.",
-)
+@click.option("-o", "--output", type=_FOLDER, default="out", show_default=True, help="Folder to write.")
+@click.option("--copy-inputs", type=_FOLDER, help="Predict nothing; copy the demo's files to this new folder.")
 @export_options
 @computing
-def command(output: Path, export: tuple[str, ...], cutoff: float | None, by: str) -> None:
+def command(output: Path, copy_inputs: Path | None, export: tuple[str, ...], cutoff: float | None, by: str) -> None:
     """Predict some mouse proteins from human, offline, on data that ships with mundo."""
-    from mundo.verbs.demo import FOLDER, demo
+    from mundo.verbs.demo import copy_demo_inputs, demo
 
+    if copy_inputs:
+        copy_demo_inputs(copy_inputs)
+        click.echo(f"The demo's files are in {copy_inputs}; SOURCES.md there says where they come from.")
+        return
     run = demo()
     run.write(output, export=export, cutoff=cutoff, by=by)
-    click.echo(f"{run.summary()}\nThe inputs are in {FOLDER}.\nResults are in {output}: start with report.html.")
+    click.echo(f"{run.summary()}\nResults are in {output}: start with report.html.")

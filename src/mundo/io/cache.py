@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import polars as pl
@@ -17,7 +18,7 @@ from mundo.core.arrays import Array
 from mundo.core.errors import InputError
 from mundo.io.atomic import whole_file
 
-Ingredient = Array | csr_array | pl.Series | bytes | str | float | None
+Ingredient: TypeAlias = Array | csr_array | pl.Series | bytes | str | float | None
 
 
 def cache_folder() -> Path:

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -28,6 +29,7 @@ Headers = Mapping[str, str]
 _CHUNK = 1 << 16
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 _LONGEST_PAUSE = 120
+_offline = ContextVar("offline", default=False)
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,18 @@ def unless_missing() -> Iterator[None]:
             raise
 
 
+@contextmanager
+def offline() -> Iterator[None]:
+    """Download nothing inside the block."""
+    token = _offline.set(True)
+    try:
+        yield
+    finally:
+        _offline.reset(token)
+
+
 def is_offline() -> bool:
-    return os.environ.get("MUNDO_OFFLINE", "0") not in ("", "0")
+    return _offline.get() or os.environ.get("MUNDO_OFFLINE", "0") not in ("", "0")
 
 
 def download(
@@ -99,7 +111,9 @@ def read(url: str, parse: Callable[[bytes], T]) -> tuple[T, Headers]:
 
 def _attempts(url: str, use: Callable[["Response", float], T], patience: Patience, is_archive: bool) -> T:
     if is_offline():
-        raise DownloadError("cannot be downloaded: MUNDO_OFFLINE is set", url)
+        raise DownloadError(
+            f"cannot be downloaded: {'this run is offline' if _offline.get() else 'MUNDO_OFFLINE is set'}", url
+        )
     for pause in patience.pauses:
         try:
             return _attempt(url, use, patience, is_archive)

@@ -22,7 +22,7 @@ class Task:
     queries: Array
     """The sorted target proteins to score. Other rows of the result are empty."""
     explained: bool = False
-    """Whether the extra work for `Scores.effects` and `Scores.validation` is wanted."""
+    """Whether the extra work for `Scores.effects` and `Scores.voters` is wanted."""
 
 
 Method = Callable[[Task, Parameters], Scores]

@@ -48,7 +48,7 @@ class Explanation:
         return sections
 
     def text(self, voters: int | None = None) -> str:
-        """With so many voters a source: by default 5 for a single term. Each of several gets 2, of its chief sources."""
+        """With so many voters a source: by default 5 for one term, and 2 of the chief sources for several."""
         about, sections = self.protein, self.sections()
         lines = ["  ".join(filter(None, (about["protein"], about["symbol"], about["description"])))]
         lines.append(f"Evidence: {about['evidence']}" + (f" ({about['reason']})" if about["reason"] else ""))
@@ -81,9 +81,8 @@ def _term_lines(term: dict[str, Any], shown: int) -> list[str]:
     for source in term["sources"]:
         count = len(source["voters"])
         listed = f"; {shown} shown" if count > shown else ""
-        headings[len(rows)] = (
-            f"  {source['name']} in {source['species']}: {count} voted, with {source['share']:.0%} of the weight{listed}"
-        )
+        votes = f"{count} voted, with {source['share']:.0%} of the weight{listed}"
+        headings[len(rows)] = f"  {source['name']} in {source['species']}: {votes}"
         rows += map(_voter_cells, source["voters"][:shown])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):

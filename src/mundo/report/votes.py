@@ -8,6 +8,7 @@ import polars as pl
 
 from mundo.core.arrays import Array
 from mundo.core.predictions import Predictions, Voters
+from mundo.methods.voting import aspects_held
 from mundo.report.surroundings import Surroundings
 
 SCHEMA = pl.Schema(
@@ -17,7 +18,7 @@ SCHEMA = pl.Schema(
 )
 
 Vote = tuple[int, int, float, float]
-"""The voter, the term, the weight, and that weight's share of its source's."""
+"""The voter, the term, the weight, and that weight's share of what its source cast in the term's aspect."""
 
 
 def votes_for(predictions: Predictions, protein: int, terms: Array) -> pl.DataFrame:
@@ -48,10 +49,12 @@ def votes_for(predictions: Predictions, protein: int, terms: Array) -> pl.DataFr
 def _cast(predictions: Predictions, source: Voters, protein: int, terms: Array) -> list[Vote]:
     row = slice(*source.weights.indptr[protein : protein + 2])
     voters, weights = source.weights.indices[row], source.weights.data[row].astype(float)
-    carried = getattr(predictions.labels[source.species], source.ballot)[voters].tocoo()
+    labels, ontology = getattr(predictions.labels[source.species], source.ballot)[voters], predictions.ontology
+    carried, cast = labels.tocoo(), weights @ aspects_held(labels, ontology)
     counted = np.isin(carried.col, terms) & (weights[carried.row] > 0)
     places = carried.row[counted]
-    columns = voters[places], carried.col[counted], weights[places], weights[places] / weights.sum()
+    shares = weights[places] / cast[ontology.aspect_of[carried.col[counted]]]
+    columns = voters[places], carried.col[counted], weights[places], shares
     return list(zip(*(column.tolist() for column in columns), strict=True))
 
 

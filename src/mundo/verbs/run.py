@@ -128,7 +128,8 @@ class Run:
         }
         with whole_folder(Path(folder), outdated=EXPORT_FILES) as new:
             exports = partial(write_exports, self.predictions, new, formats, cutoff=cutoff, by=by)
-            tasks = [exports, *(partial(write, new / name) for name, write in writers.items())]
+            tasks: list[Callable[[], object]] = [exports]
+            tasks += [partial(write, new / name) for name, write in writers.items()]
             parallel_map(lambda task: task(), tasks, "Writing the results")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from mundo.core.arrays import Array, has_entries, keep_entries
+from mundo.core.arrays import Array, binary, has_entries, keep_entries
 from mundo.core.ontology import GO_ASPECTS
 from mundo.core.threads import parallel_map
 from mundo.methods.combined.evidence import BALLOTS, FOLDS, Evidence
@@ -43,14 +43,16 @@ class Aspect:
         self.name = "BP" if ontology.is_flat else name  # users' own categories are most like processes
         self.width = min(CANDIDATES[self.name], len(self.terms))
         parents, labels = ontology.parents[self.terms][:, self.terms], evidence.experimental[:, self.terms]
-        self.known = labels[:size]
+        self.known = evidence.known[:, self.terms]
         """The target's experimental labels."""
         self.studied = has_entries(self.known)
         own = evidence.own[:, self.terms]
         parents_known = csr_array(own @ normalised(parents).T)
         parents_known.resize(labels.shape)
-        ballots = labels, evidence.mentions[:, self.terms], evidence.electronic[:, self.terms], parents_known
-        assert len(ballots) == len(BALLOTS)
+        electronic = evidence.electronic[:, self.terms]
+        named = {"experimental": labels, "mentions": evidence.mentions[:, self.terms], "electronic": electronic}
+        named |= {"either": binary(labels + electronic), "parents known": parents_known}
+        ballots = [named[ballot] for ballot in BALLOTS]
         self._ballots, self._parents = parts(vstack(ballots, format="csr")), parts(parents)
 
         statistics = Statistics(evidence, labels, parents)
@@ -132,7 +134,9 @@ def _ridges(evidence: Evidence, labels: csr_array, transferred: csr_array) -> di
     of_models = keep_entries(labels, np.arange(labels.nnz) >= labels.indptr[size])
     likely = keep_entries(transferred, transferred.data > 0.1)
     return {
-        "traits of model proteins": Ridge(evidence.traits, of_models, np.arange(labels.shape[0]), evidence.links.protein_trust),
+        "traits of model proteins": Ridge(
+            evidence.traits, of_models, np.arange(labels.shape[0]), evidence.links.protein_trust
+        ),
         "traits of proteins with homologs": Ridge(evidence.placed_traits, likely, genes),
         "traits of known proteins": Ridge(evidence.profiled_traits, labels[:size], genes),
     }

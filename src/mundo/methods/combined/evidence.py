@@ -17,7 +17,7 @@ from mundo.methods.parameters import Parameters
 from mundo.voters.nearness import LandmarkRule
 
 FOLDS = 8
-BALLOTS = ("experimental", "mentions", "electronic", "parents known")
+BALLOTS = ("experimental", "mentions", "electronic", "either", "parents known")
 
 
 class Evidence:
@@ -27,8 +27,14 @@ class Evidence:
         nearness, rule = task.nearness, LandmarkRule(parameters.coverage, parameters.identity)
         self.ontology, self.target, self.size = task.ontology, nearness.target, len(nearness.target)
         self.links = nearness.once(("links", rule, parameters.steps), lambda: Links(nearness, rule, parameters.steps))
-        labels = [task.labels[0], *map(_as_model, task.labels[1:])]
-        self.own = labels[0].either
+        self.own, self.known = task.labels[0].either, task.labels[0].experimental
+        self.promoted = [kind.is_mostly_electronic for kind in task.labels]
+        """By species: whether, for want of better, its electronic labels vote as experimental ones do."""
+        self.promoted[0] &= not any(model.either.nnz for model in task.labels[1:])
+        labels = [
+            Labels(kind.either, kind.electronic, kind.negated) if promoted else kind
+            for kind, promoted in zip(task.labels, self.promoted, strict=True)
+        ]
         self.experimental = vstack([kind.experimental for kind in labels], format="csr")
         self.electronic = vstack([kind.electronic for kind in labels], format="csr")
         mentions = vstack([kind.experimental if kind.mentions is None else kind.mentions for kind in labels], "csr")
@@ -57,11 +63,6 @@ class Evidence:
         homologs = [normalised(self.named[name]) for name in ("closest homologs", "homologs")]
         profiles = parallel_map(lambda voters: label_profile(voters @ self.experimental), homologs)
         self.profiled_traits = np.hstack([self.placed_traits, *profiles])
-
-
-def _as_model(labels: Labels) -> Labels:
-    """A model species that is barely studied lends what it has."""
-    return Labels(labels.either, labels.electronic, labels.negated) if labels.is_mostly_electronic else labels
 
 
 def _traits(task: Task) -> Array:

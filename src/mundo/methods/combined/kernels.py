@@ -12,9 +12,9 @@ Sparse = tuple[Array, Array, Array]
 def parts(matrix: csr_array) -> Sparse:
     """Always the same types, so that each kernel is compiled once."""
     return (
-        np.require(matrix.indptr, np.int32, "CW"),
-        np.require(matrix.indices, np.int32, "CW"),
-        np.require(matrix.data, np.float32, "CW"),
+        np.require(matrix.indptr, np.int32, ["C", "W"]),
+        np.require(matrix.indices, np.int32, ["C", "W"]),
+        np.require(matrix.data, np.float32, ["C", "W"]),
     )
 
 
@@ -143,14 +143,14 @@ def count_votes(
 
 
 @njit(nogil=True, cache=True, fastmath=True)
-def dot_with_terms(traits: Array, coefficients: Array, terms: Array, products: Array) -> None:
+def add_products(traits: Array, coefficients: Array, terms: Array, products: Array) -> None:
     for protein in range(terms.shape[0]):
         own = traits[protein]
         for slot in range(terms.shape[1]):
             total, other = np.float32(0), coefficients[terms[protein, slot]]
             for trait in range(len(own)):
                 total += own[trait] * other[trait]
-            products[protein, slot] = total
+            products[protein, slot] += total
 
 
 def values_at(matrix: csr_array, rows: Array, columns: Array) -> Array:

@@ -21,7 +21,10 @@ MUNK_DEPTH = 32
 IN_MODELS = pl.col("species") > 0
 # What stands in where a table of orthologs or hits does not say: an ordinary match between distant orthologs.
 _TYPICAL = {"bits": 200.0, "identity": 0.4, "query_coverage": 0.8, "subject_coverage": 0.8}
-TRUST_POWER = 3
+# A farther model helps most by speaking only where the closest has little to say.
+_TRUST_POWER, _LEAST_TRUST = 5, 0.01
+# Or a collection of many species, which no one target reaches much of, would seem far away.
+_LEAST_REACH = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,18 +57,19 @@ class Links:
             matches.append(Hits(table.with_columns(pl.col(name).fill_nan(value) for name, value in _TYPICAL.items())))
         return matches
 
-    @cached_property
-    def closeness(self) -> Array:
-        """For each model species, the mean over the target's proteins of their best hit's identity times coverage."""
-        likeness = (pl.col("identity") * pl.col("query_coverage")).max().cast(pl.Float64)
-        best = (hits.table.group_by("query", maintain_order=True).agg(likeness) for hits in self._matches[1:])
-        return np.array([table["identity"].to_numpy().sum() for table in best]) / max(1, self.size)
+    def _closeness(self, model: int) -> float:
+        """How well the model covers the target, times how much of the model the target reaches."""
+        hits, likeness = self._matches[model].table, (pl.col("identity") * pl.col("query_coverage")).max()
+        covered = hits.group_by("query", maintain_order=True).agg(likeness)["identity"].to_numpy().sum(dtype=float)
+        species = self.nearness.species[model]
+        return covered * max(_LEAST_REACH, hits["subject"].n_unique() / (len(species.proteome) or len(species)))
 
     @cached_property
     def trust(self) -> Array:
         """For each species, the weight of its votes: 1 for the target and its closest model."""
-        relative = (self.closeness + 1e-9) / (self.closeness.max(initial=0) + 1e-9)
-        return np.concatenate([[1], relative**TRUST_POWER]).astype(np.float32)
+        closeness = np.array([self._closeness(model) + 1e-9 for model in range(1, len(self.nearness.species))])
+        relative = (closeness / closeness.max(initial=1e-9)) ** _TRUST_POWER
+        return np.concatenate([[1], relative.clip(_LEAST_TRUST)]).astype(np.float32)
 
     @cached_property
     def protein_trust(self) -> Array:

@@ -7,10 +7,19 @@ from typing import Self
 import numpy as np
 
 from mundo.core.arrays import Array
+from mundo.core.threads import blocks
+
+_IN_CACHE = 3072
 
 
 def probability(log_odds: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+
+
+def _weighed(layer: Array, inputs: Array) -> Array:
+    sums = layer[:, :-1] @ inputs
+    sums += layer[:, -1:]
+    return sums
 
 
 @dataclass(frozen=True)
@@ -41,24 +50,32 @@ class Net:
         """Nets tuned from one start stay close enough for their mean to act as an ensemble, at the cost of one."""
         return cls(tuple(np.mean(layers, axis=0) for layers in zip(*(net.layers for net in nets), strict=True)))
 
-    def ignoring(self, features: list[bool]) -> "Net":
-        """The net to which the marked features always look like zero."""
-        return Net((self.layers[0] * ~np.array([*features, False]), *self.layers[1:]))
-
     def __call__(self, features: Array) -> Array:
         """Log-odds from features on the first axis."""
-        return self._activations(features.reshape(len(features), -1))[-1].reshape(features.shape[1:])
+        columns = features.reshape(len(features), -1)
+        parts = [self.from_sums(self.first_sums(columns[:, block])) for block in blocks(columns.shape[1], _IN_CACHE)]
+        return np.concatenate(parts).reshape(features.shape[1:])
 
-    def _activations(self, features: Array) -> list[Array]:
-        activations = [features]
-        for layer in self.layers:
-            values = layer[:, :-1] @ activations[-1]
-            values += layer[:, -1:]
-            activations.append(values if layer is self.layers[-1] else np.maximum(values, 0, out=values))
+    def first_sums(self, features: Array) -> Array:
+        return _weighed(self.layers[0], features)
+
+    def from_sums(self, sums: Array) -> Array:
+        """Log-odds from the first layer's sums, which are overwritten."""
+        return self._activations(sums)[-1][0]
+
+    def without(self, left_out: Array | slice, features: Array, sums: Array) -> Array:
+        """Log-odds with some features at zero, given the first layer's sums over all."""
+        share = self.layers[0][:, :-1][:, left_out] @ features[left_out]
+        return self.from_sums(np.subtract(sums, share, out=share))
+
+    def _activations(self, sums: Array) -> list[Array]:
+        activations = [sums]
+        for layer in self.layers[1:]:
+            activations.append(_weighed(layer, np.maximum(activations[-1], 0, out=activations[-1])))
         return activations
 
     def _gradients(self, features: Array, truth: Array, weights: Array) -> list[Array]:
-        *inputs, log_odds = self._activations(features)
+        *inputs, log_odds = features, *self._activations(self.first_sums(features))
         error, gradients = (probability(log_odds) - truth) * weights, []
         for layer, values in zip(self.layers[::-1], inputs[::-1], strict=True):
             gradients.append(np.column_stack([error @ values.T, error.sum(axis=1)]))

@@ -1,5 +1,8 @@
 """The default method."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -28,9 +31,12 @@ def predict(task: Task, parameters: Parameters) -> Scores:
         raise InputError("the only terms that are annotated are the ontology's roots, which say nothing")
     if not weights.fits(tuple(aspects[0].kinds), (*REVISER_READS, *aspects[0].extra_kinds)):
         raise InputError("was trained on other features than this release of mundo has; train it again", path)
-    tuned = tune(weights.judge, aspects, validated=task.explained)
+    tuned = tune(weights.judge, aspects)
     kinds = _kinds_present(evidence) if task.explained else ()
-    scorers = [Scorer(aspect, tuned.judge, weights.reviser, kinds) for aspect in aspects]
+    scorers = [
+        Scorer(aspect, tuned.judge, weights.reviser, calibration, kinds)
+        for aspect, calibration in zip(aspects, tuned.calibrations, strict=True)
+    ]
     matrix, effects = _score(task, scorers, task.queries[evidence.informed[task.queries]])
     record = {
         "weights": {"file": str(parameters.weights or "shipped"), "trained_on": list(weights.trained_on)},
@@ -40,7 +46,7 @@ def predict(task: Task, parameters: Parameters) -> Scores:
             for species, trust in zip(task.nearness.species[1:], evidence.links.trust[1:], strict=True)
         },
     }
-    voters = _voters(evidence) if task.explained else ()
+    voters = tuple(_voters(evidence)) if task.explained else ()
     return Scores(matrix, voters, calibrated=True, effects=effects, held_out=tuned.held_out, record=record)
 
 
@@ -68,12 +74,9 @@ def _kinds_present(evidence: Evidence) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*kinds, *[TRAITS] * bool(len(evidence.target.proteome))]))
 
 
-def _voters(evidence: Evidence) -> tuple[Voters, ...]:
-    offsets = evidence.links.offsets
-    by_species = (
-        Voters(source.name, species, source.voters[:, offsets[species] : offsets[species + 1]], source.ballot)
-        for source in evidence.sources
-        if source.listed
-        for species in range(len(offsets) - 1)
-    )
-    return tuple(voters for voters in by_species if voters.weights.nnz)
+def _voters(evidence: Evidence) -> Iterator[Voters]:
+    for source in evidence.sources:
+        for species, (first, last) in enumerate(pairwise(evidence.links.offsets)):
+            if source.listed and (weights := source.voters[:, first:last]).nnz:
+                promoted = evidence.promoted[species] and source.ballot == "experimental"
+                yield Voters(source.name, species, weights, "either" if promoted else source.ballot)

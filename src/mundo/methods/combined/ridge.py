@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from mundo.core.arrays import Array, has_entries
-from mundo.methods.combined.kernels import dot_with_terms, values_at
+from mundo.methods.combined.kernels import add_products, values_at
 
 _PENALTY = 2.0
 _INTERCEPT = 3.0
@@ -21,26 +21,27 @@ class Ridge:
         # One isoform stands for its gene, so that leaving one row out leaves the whole gene out.
         labelled = np.flatnonzero(has_entries(labels))
         fitted_genes, first = np.unique(genes[labelled], return_index=True)
-        rows, stand_ins = labelled[first], np.full(len(genes), -1)
-        stand_ins[fitted_genes] = rows
-        self._traits, self._labels, self._stand_ins = traits, labels, stand_ins[genes]
-
+        rows, place = labelled[first], np.full(len(genes), -1)
+        place[fitted_genes] = np.arange(len(rows))
         fitted = traits[rows]
         weighted = fitted if weights is None else fitted * weights[rows, None]
         gram = (weighted.T @ fitted).astype(np.float64) + _PENALTY * np.eye(traits.shape[1])
-        self._inverse = np.linalg.inv(gram).astype(np.float32)
-        self._coefficients = np.ascontiguousarray(csr_array(labels[rows].T) @ (weighted @ self._inverse))
+        solved = weighted @ np.linalg.inv(gram).astype(np.float32)
+        self._coefficients = np.ascontiguousarray(labels[rows].T @ solved)
+
+        # Sherman and Morrison's formula takes one row out of the fit: `_pull` times that row's residual.
+        self._traits, self._labels = traits, labels
+        self._stand_ins, self._pull = np.arange(len(genes)), np.zeros(len(genes), np.float32)
+        leverage = np.einsum("ij,ij->i", solved, fitted)
+        self._pull[rows] = leverage / (1 - leverage)
+        isoforms = np.setdiff1d(np.flatnonzero(place[genes] >= 0), rows)
+        at = place[genes[isoforms]]
+        self._stand_ins[isoforms] = rows[at]
+        self._pull[isoforms] = np.einsum("ij,ij->i", solved[at], traits[isoforms]) / (1 - leverage[at])
 
     def predict(self, proteins: Array, terms: Array) -> Array:
-        """For each protein's own `terms`. Any that is left out must have been fitted with a weight of 1."""
-        traits, predicted = self._traits[proteins], np.empty(terms.shape, np.float32)
-        at = np.flatnonzero(self._stand_ins[proteins] >= 0)
-        # Sherman and Morrison's formula takes one row out of the fit.
-        left_out = self._stand_ins[proteins[at]]
-        own = self._traits[left_out]
-        solved = own @ self._inverse
-        pull = ((solved * traits[at]).sum(axis=1) / (1 - (solved * own).sum(axis=1)))[:, None]
-        traits[at] += pull * own
-        dot_with_terms(traits, self._coefficients, terms, predicted)
-        predicted[at] -= pull * values_at(self._labels, left_out, terms[at])
+        """For each protein's own row of `terms`."""
+        stand_ins, pull = self._stand_ins[proteins], self._pull[proteins, None]
+        predicted = -pull * values_at(self._labels, stand_ins, terms)
+        add_products(self._traits[proteins] + pull * self._traits[stand_ins], self._coefficients, terms, predicted)
         return predicted

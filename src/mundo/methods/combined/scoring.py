@@ -6,16 +6,22 @@ import numpy as np
 
 from mundo.core.arrays import Array
 from mundo.methods.combined.aspect import Aspect, Candidates
+from mundo.methods.combined.calibration import Calibration
 from mundo.methods.combined.net import Net, probability
 
 LEAST_EXPLAINED = 0.05
-REVISER_READS = ("frequency", "log frequency", "depth", "share of parent", "known proteins", "closest homologs")
-REVISER_READS += ("closest paralogs", "neighbours in triangles", "BP", "MF", "CC")
+REVISER_READS = (
+    *("frequency", "log frequency", "depth", "share of parent", "known proteins", "BP", "MF", "CC"),
+    *(f"{view}{kind}" for kind in ("homologs", "paralogs") for view in ("", "closest ", "most alike ", "weight of ")),
+    *("mentions in homologs", "neighbours in triangles", "traits of known proteins"),
+)
 
 
-def reviser_inputs(aspect: Aspect, log_odds: Array, features: Array, extras: Array) -> Array:
+def reviser_inputs(aspect: Aspect, log_odds: Array, features: Array, extras: Array, dated: bool = True) -> Array:
+    """Only training sets `dated` false, for examples whose truth was hidden rather than added by a later release."""
     names = list(aspect.kinds)
-    return np.concatenate([log_odds[None] / 4, features[[names.index(name) for name in REVISER_READS]], extras])
+    read = features[[names.index(name) for name in REVISER_READS]]
+    return np.concatenate([log_odds[None] / 4, np.full((1, *log_odds.shape), dated), read, extras], dtype=np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +38,7 @@ class Scorer:
     aspect: Aspect
     judge: Net
     reviser: Net
+    calibration: Calibration
     explained_kinds: tuple[str, ...]
 
     def __call__(self, proteins: Array) -> Scored:
@@ -39,43 +46,49 @@ class Scorer:
         candidates = aspect.candidates(proteins)
         features, extras = (part.reshape(len(part), -1) for part in (candidates.features, candidates.extras))
         known = aspect.holds(aspect.known, proteins, candidates.terms).ravel()
-        studied = np.repeat(aspect.studied[proteins], aspect.width)
+        added = np.repeat(aspect.studied[proteins], aspect.width) & ~known
         log_odds = self.judge(features)
-        scores = self._finished(candidates, self._revised(log_odds, features, extras, known, studied))
-        effects = {}
-        if self.explained_kinds:
-            at = np.flatnonzero(scores >= LEAST_EXPLAINED)
-            inputs = log_odds[at], features.take(at, axis=1), extras.take(at, axis=1), known[at], studied[at]
-            for kind in self.explained_kinds:
-                without = np.zeros(scores.size, np.float32)
-                without[at] = self._without(kind, *inputs)
-                effects[kind] = np.where(
-                    scores >= LEAST_EXPLAINED, scores - self._finished(candidates, without), np.nan
-                )
+        inputs = reviser_inputs(aspect, log_odds, features, extras)
+        scores = self._probability(log_odds, inputs, known, added).reshape(candidates.terms.shape)
+        scores = aspect.lifted(candidates, scores)
+        if not self.explained_kinds:
+            return Scored(aspect.terms[candidates.terms], scores, {})
+
+        at = np.flatnonzero(scores >= LEAST_EXPLAINED)
+        without = self._without(log_odds[at], features.take(at, axis=1), inputs.take(at, axis=1), known[at], added[at])
+        effects = {kind: self._effect(candidates, scores, at, other) for kind, other in without.items()}
         return Scored(aspect.terms[candidates.terms], scores, effects)
 
-    def _finished(self, candidates: Candidates, scores: Array) -> Array:
-        return self.aspect.lifted(candidates, scores.reshape(candidates.terms.shape))
+    def _effect(self, candidates: Candidates, scores: Array, at: Array, without: Array) -> Array:
+        others, effect = np.zeros(scores.shape, np.float32), np.full(scores.shape, np.nan, np.float32)
+        others.ravel()[at] = without
+        effect.ravel()[at] = (scores - self.aspect.lifted(candidates, others)).take(at)
+        return effect
 
-    def _without(
-        self, kind: str, log_odds: Array, features: Array, extras: Array, known: Array, studied: Array
-    ) -> Array:
-        if kind in self.aspect.kinds.values():
-            log_odds = self.judge.ignoring([own == kind for own in self.aspect.kinds.values()])(features)
-        else:
-            extras = extras * np.array([[own != kind] for own in self.aspect.extra_kinds.values()])
-        return self._revised(log_odds, features, extras, known, studied)
+    def _without(self, log_odds: Array, features: Array, inputs: Array, known: Array, added: Array) -> dict[str, Array]:
+        """The scores with each kind of evidence set to zero in turn."""
+        of_features = np.array(list(self.aspect.kinds.values()))
+        of_inputs = np.array(["", "", *map(self.aspect.kinds.get, REVISER_READS), *self.aspect.extra_kinds.values()])
+        sums, scores = self.judge.first_sums(features), {}
+        for kind in self.explained_kinds:
+            left_out = np.flatnonzero(of_features == kind)
+            odds = self.judge.without(left_out, features, sums) if len(left_out) else log_odds
+            others = inputs * (of_inputs != kind)[:, None]
+            others[0] = odds / 4
+            scores[kind] = self._probability(odds, others, known, added)
+        return scores
 
-    def _revised(self, log_odds: Array, features: Array, extras: Array, known: Array, studied: Array) -> Array:
-        """For a studied protein, the reviser's own odds that a term will be added to those it has.
+    def _probability(self, log_odds: Array, inputs: Array, known: Array, added: Array) -> Array:
+        """A term to be `added` to a studied protein gets the reviser's own odds.
 
-        For the others, only the difference that the extras make to the reviser: they stay as calibrated as the judge.
+        An unstudied protein gets only the difference that the extras make to the reviser, and so stays as calibrated
+        as the judge. A `known` term gets the judge's odds.
         """
-        if not (studied.any() or extras.any()):
-            return probability(log_odds)
-        inputs = reviser_inputs(self.aspect, log_odds, features, extras)
-        revised = self.reviser(inputs)
-        if not studied.all():
-            inputs[-len(extras) :] = 0
-            revised += ~studied * (log_odds - self.reviser(inputs))
-        return probability(np.where(known, log_odds, revised))
+        unstudied, first_extra = ~(known | added), 2 + len(REVISER_READS)
+        if not added.any() and not inputs[first_extra:].any():
+            return self.calibration(probability(log_odds))
+        sums = self.reviser.first_sums(inputs)
+        plain = self.reviser.without(slice(first_extra, None), inputs, sums) if unstudied.any() else 0
+        revised = self.reviser.from_sums(sums)
+        judged = self.calibration(probability(log_odds + unstudied * (revised - plain)))
+        return np.where(added, probability(revised), judged)

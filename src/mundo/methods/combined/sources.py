@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from mundo.core.arrays import Array, has_entries, indicator
+from mundo.core.arrays import Array, has_entries, indicator, keep_entries, row_of_each_entry
 from mundo.core.relations import Ranking
 from mundo.methods.combined.links import DSD_DEPTH, IN_MODELS, MUNK_DEPTH, Links
 from mundo.methods.combined.products import among, chained, from_rows, normalised, scaled, strongest
@@ -79,35 +79,27 @@ class Electorate:
 
     def _across_species(self) -> Iterator[Source]:
         links, best, size = self.links, self.best_homologs, self.links.size
-        partners, everyone = links.partners[:size, :size], np.ones(links.width, bool)
-        yield Source("homologs of neighbours", CONSERVED, chained(partners, best, 32), 0.3)
-        yield Source(
-            "homologs of triangles", CONSERVED, chained(links.triangles[:, :size], best, 12), 0.3, listed=False
-        )
-        yield Source(
-            "homologs of DSD neighbours", CONSERVED, chained(self._nearest(everyone, 20, 0.5)[:, :size], best, 24), 0.3
-        )
+        source = partial(Source, kind=CONSERVED, backing=0.3)
+        nearest = self._nearest(np.ones(links.width, bool), 20, 0.5)
+        yield source("homologs of neighbours", voters=chained(links.partners[:size, :size], best, 32))
+        yield source("homologs of triangles", voters=chained(links.triangles[:, :size], best, 12), listed=False)
+        yield source("homologs of DSD neighbours", voters=chained(nearest[:, :size], best, 24))
+
         beyond = chained(best, links.partners, 48)
         further = chained(beyond, links.partners, 48)
-        yield Source("neighbours of homologs", CONSERVED, strongest(among(beyond, self.studied), 24), 0.3)
-        yield Source(
-            "two steps from homologs", CONSERVED, strongest(among(further, self.studied), 16), 0.1, listed=False
-        )
+        yield source("neighbours of homologs", voters=self._strongest(beyond, self.studied, 24))
+        voters = self._strongest(further, self.studied, 16)
+        yield source("two steps from homologs", voters=voters, backing=0.1, listed=False)
         back = csr_array(best.T)
         back.resize((links.width, links.width))
-        genes = links.nearness.target.genes
-        yield Source(
-            "partners inferred from homologs",
-            CONSERVED,
-            chained(beyond + further, among(back, self.studied), 16, genes),
-            0.3,
-        )
+        voters = chained(beyond + further, among(back, self.studied), 16, links.nearness.target.genes)
+        yield source("partners inferred from homologs", voters=voters)
+
         munk = csr_array((size, links.width), dtype=np.float32)
         for model, offset in enumerate(links.offsets[1:-1], 1):
-            munk += links.trust[model] * self._ranked(
-                links.munk(model, self.kernel), MUNK_DEPTH, offset, self.studied, 10, 0.5
-            )
-        yield Source("closest by MUNK", CONSERVED, munk)
+            closest = self._ranked(links.munk(model, self.kernel), MUNK_DEPTH, offset, self.studied, 10, 0.5)
+            munk += links.trust[model] * closest
+        yield source("closest by MUNK", voters=munk, backing=0)
 
     def other(self, own: csr_array, experimental: csr_array) -> list[Source]:
         """Electronic labels, and what follows from a protein's `own` labels of either kind."""
@@ -120,6 +112,11 @@ class Electorate:
         telling = scaled(telling, links.protein_trust / np.sqrt(telling.sum(axis=1) + 20))
         alike = chained(among(own, rarity > 0), csr_array(telling.T), 24, links.nearness.target.genes)
 
+        # Where no hit has an electronic label, this would only repeat what the judge has weighed.
+        every_hit = links.homologs(_BITS, pl.lit(True))
+        every_hit = keep_entries(every_hit, (every_hit @ self.annotated > 0)[row_of_each_entry(every_hit)])
+        neighbours = self._strongest(links.edges[: links.size] + links.triangles, self.annotated, 16)
+
         def electronic(name: str, voters: csr_array, backing: float) -> Source:
             return Source(f"{name} (electronic)", ELECTRONIC, among(voters, self.annotated), backing, "electronic")
 
@@ -127,11 +124,10 @@ class Electorate:
             Source("own electronic terms", OWN, itself, 1.0, "electronic", listed=False),
             Source("parents known", OWN, itself, ballot="parents known", listed=False),
             Source("proteins with similar terms", OWN, alike.power(2), 1.0),
+            Source("all hits", ELECTRONIC, every_hit, ballot="either", listed=False),
             electronic(HOMOLOGS, strongest(links.homologs(_BITS**2, IN_MODELS), 12), 0.5),
             electronic(PARALOGS, strongest(links.homologs(_BITS**2, ~IN_MODELS), 8), 0.3),
-            electronic(
-                "neighbours", self._strongest(links.edges[: links.size] + links.triangles, self.annotated, 16), 0.3
-            ),
+            electronic("neighbours", neighbours, 0.3),
         ]
 
     def _strongest(self, voters: csr_array, allowed: Array, count: int) -> csr_array:

@@ -36,7 +36,8 @@ def sequence_traits(species: Species, embeddings: Array | None) -> Array:
 
 def label_profile(transferred: csr_array) -> Array:
     """The terms of each protein's homologs, rare ones weighing most, along their main directions."""
-    profile = scaled(transferred, columns=np.sqrt(-np.log(transferred.mean(axis=0).clip(1e-4, 1))))
+    frequency = transferred.sum(axis=0) / transferred.shape[0]
+    profile = scaled(transferred, columns=np.sqrt(-np.log(frequency.clip(1e-4, 1))))[:, frequency > 0]
     profile = scaled(profile, 1 / np.sqrt(profile.power(2).sum(axis=1) + 1e-9))
     return profile @ _orthonormal(profile.T @ _noise(profile.shape[0], _PROFILE_WIDTH))
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from mundo.core.arrays import Array
+from mundo.core.arrays import Array, entries_at, row_of_each_entry
 from mundo.core.threads import blocks, parallel_map
 from mundo.methods.combined.aspect import BLOCK, Aspect, Candidates
+from mundo.methods.combined.calibration import Calibration
 from mundo.methods.combined.net import Examples, Net, probability
 
 FEWEST_KNOWN = 30
@@ -17,11 +18,12 @@ _RATE = 7e-3
 _LEAST_HELD_OUT = 0.05
 
 
-def thinned(features: Array, truth: Array, support: Array, seed: int) -> Examples:
+def thinned(features: Array, truth: Array, support: Array, seed: int, emphasis: Array | float = 1) -> Examples:
     """Most candidates are false and barely supported, so a weighted sample of those stands for them all."""
     chance = np.where(truth, 1, np.clip(support / 2, 0.08, 1)) * (support > 0)
     kept = np.flatnonzero(np.random.default_rng(seed).random(truth.shape, np.float32) < chance)
-    weights = 1 / (chance.take(kept) * truth.shape[1] ** 0.5)  # aspects with many candidates do not drown the others
+    # Aspects with many candidates must not drown the others.
+    weights = np.broadcast_to(emphasis, truth.shape).take(kept) / (chance.take(kept) * truth.shape[1] ** 0.5)
     rows = np.ascontiguousarray(features.reshape(len(features), -1).take(kept, axis=1).T)
     return Examples(rows, truth.take(kept).astype(np.float32), weights.astype(np.float32))
 
@@ -38,15 +40,17 @@ class _Batch:
 @dataclass(frozen=True, eq=False)
 class Tuned:
     judge: Net
-    known: int
+    calibrations: list[Calibration]
+    """One for each aspect."""
+    known: int = 0
     """How many proteins it was tuned on."""
     held_out: csr_array | None = None
 
 
-def tune(judge: Net, aspects: list[Aspect], *, validated: bool) -> Tuned:
+def tune(judge: Net, aspects: list[Aspect]) -> Tuned:
     """Tune one copy on each half of the known genes. Their mean predicts, and each scores the other's half."""
     if np.count_nonzero(np.any([aspect.studied for aspect in aspects], axis=0)) < FEWEST_KNOWN:
-        return Tuned(judge, 0)
+        return Tuned(judge, [Calibration() for _ in aspects])
     genes = aspects[0].evidence.target.genes
     shuffled = np.random.default_rng(0).permutation(len(genes))[genes]
     jobs = []
@@ -72,11 +76,22 @@ def tune(judge: Net, aspects: list[Aspect], *, validated: bool) -> Tuned:
         return scores[kept], np.repeat(batch.proteins, kept.sum(axis=1)), aspect.terms[candidates.terms[kept]]
 
     nets = parallel_map(tuned_on, (0, 1), "Learning from the known proteins")
-    known = len(np.unique(np.concatenate([batch.proteins for batch in batches])))
-    if not validated:
-        return Tuned(Net.mean(nets), known)
     scores, rows, terms = map(np.concatenate, zip(*parallel_map(held_out, batches), strict=True))
-    return Tuned(Net.mean(nets), known, csr_array((scores, (rows, terms)), shape=aspects[0].evidence.own.shape))
+    matrix = csr_array((scores, (rows, terms)), shape=aspects[0].evidence.known.shape)
+    known = len(np.unique(np.concatenate([batch.proteins for batch in batches])))
+    return Tuned(Net.mean(nets), _calibrate(matrix, aspects), known, matrix)
+
+
+def _calibrate(held_out: csr_array, aspects: list[Aspect]) -> list[Calibration]:
+    """Fit each aspect's calibration, and apply it to the held-out scores."""
+    evidence, rows, terms, scores = aspects[0].evidence, row_of_each_entry(held_out), held_out.indices, held_out.data
+    shown, right = scores > evidence.ontology.best_below(rows, terms, scores), entries_at(evidence.known, rows, terms)
+    calibrations = []
+    for aspect in aspects:
+        own = evidence.ontology.aspect_of[terms] == evidence.ontology.aspect_of[aspect.terms[0]]
+        calibrations.append(Calibration.fitted(scores[own & shown], right[own & shown]))
+        scores[own] = calibrations[-1](scores[own])
+    return calibrations
 
 
 def _batch(aspect: Aspect, half: int, proteins: Array) -> _Batch:

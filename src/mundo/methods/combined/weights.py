@@ -44,7 +44,7 @@ class Weights:
 
     def fits(self, features: tuple[str, ...], extras: tuple[str, ...]) -> bool:
         inputs = [net.layers[0].shape[1] - 1 for net in (self.judge, self.reviser)]
-        return (self.features, self.extras, inputs) == (features, extras, [len(features), 1 + len(extras)])
+        return (self.features, self.extras, inputs) == (features, extras, [len(features), 2 + len(extras)])
 
     def write(self, path: Path) -> None:
         """A line for each unit of each layer, so that changes can be compared."""

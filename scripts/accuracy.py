@@ -1,0 +1,228 @@
+"""Measure the default method, and print the tables of docs/accuracy.md.
+
+python scripts/accuracy.py DATA WEIGHTS [TABLE ...] [--salt WORD]
+
+WEIGHTS is the folder that train_weights.py filled. The tables are rows (the default), calibration, later, sources,
+models, noise, aligner and embeddings. Each pair is scored with weights trained on the other pair.
+"""
+
+import argparse
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import hardships
+import numpy as np
+from corpus import EVERYTHING, GROUPS, PARTNERS, Corpus, is_known
+
+from mundo.core.arrays import entries_at, has_entries, keep_entries, row_of_each_entry
+from mundo.evaluation.cafa import news, tally
+from mundo.homology.embeddings import embed_species
+from mundo.methods.parameters import Parameters
+from mundo.methods.registry import DEFAULT, method_named
+from mundo.voters.nearness import Nearness
+
+ROWS = [(target, percent) for target in ("pombe", "cerevisiae", "mouse") for percent in (50, 10, 0)] + [("human", 50)]
+YEAST_ROWS = ROWS[:6]
+BASELINES = ("frequency", "munk", "dsd", "mundo", "homology")
+RESAMPLES, FEWEST_ROWS = 1000, 200
+
+
+@dataclass(frozen=True)
+class Result:
+    ontology: object
+    scores: object
+    truth: object
+    tallies: dict
+
+    @property
+    def by_aspect(self):
+        return np.array([each.weighted.fmax() for each in self.tallies.values()])
+
+    @property
+    def mean(self):
+        return self.by_aspect.mean()
+
+    def resampled(self):
+        """The same draws of proteins for every method, so that differences are paired."""
+        tested = np.flatnonzero(has_entries(self.truth))
+        counts = np.zeros((RESAMPLES, self.truth.shape[0]), np.uint8)
+        counts[:, tested] = np.random.default_rng(0).multinomial(
+            len(tested), [1 / len(tested)] * len(tested), RESAMPLES
+        )
+        return np.mean([each.weighted.fmax(counts[:, each.proteins]) for each in self.tallies.values()], axis=0)
+
+    def calibration_gaps(self):
+        """By aspect: precision minus mean score, in the worst tenth of the rows that predictions.tsv would show."""
+        shown = keep_entries(self.scores, self.scores.data >= 0.05)
+        proteins, terms, scores = row_of_each_entry(shown), shown.indices, shown.data.round(3)
+        specific, right = (
+            scores > self.ontology.best_below(proteins, terms, scores),
+            entries_at(self.truth, proteins, terms),
+        )
+        for number, each in enumerate(self.tallies.values()):
+            rows = specific & (self.ontology.aspect_of[terms] == number) & np.isin(proteins, each.proteins)
+            tenth = (scores[rows] * 10).astype(int).clip(max=9)
+            counts = np.bincount(tenth)
+            gaps = (np.bincount(tenth, right[rows] - scores[rows]) / counts.clip(1))[counts >= FEWEST_ROWS]
+            yield max(gaps, key=abs, default=np.nan)
+
+
+@dataclass(frozen=True)
+class Study:
+    corpus: Corpus
+    weights: Path
+    salt: str
+
+    @cache  # noqa: B019
+    def task(self, target):
+        return self.corpus.task(target)
+
+    def result(self, task, method, truth, accretion, given=None):
+        other = "mammals" if GROUPS[task.nearness.target.name] == "yeasts" else "yeasts"
+        task = replace(task, queries=np.flatnonzero(has_entries(truth)))
+        scores = method_named(method)(task, Parameters(weights=self.weights / f"{other}.json")).matrix
+        scores = news(scores, given, task.ontology)
+        return Result(task.ontology, scores, truth, tally(scores, truth, task.ontology, accretion=accretion))
+
+    def hidden(self, task, percent, method=DEFAULT):
+        known, labels = is_known(task.nearness.target, percent, self.salt), task.labels[0]
+        seen = replace(task, labels=(labels.of_proteins(known), *task.labels[1:]))
+        truth = news(labels.of_proteins(~known).experimental, None, task.ontology)
+        return self.result(seen, method, truth, task.ontology.accretion(labels.experimental))
+
+    @cache  # noqa: B019
+    def plain(self, target, percent, method=DEFAULT):
+        return self.hidden(self.task(target), percent, method)
+
+
+def rows(study):
+    yield *BASELINES, "default", "95% interval", "gain over homology", "gain in BP, MF, CC"
+    for target, percent in ROWS:
+        cells = [
+            f"{study.plain(target, percent, name).mean:.3f}" if percent or name != "dsd" else "–" for name in BASELINES
+        ]
+        ours, homology = study.plain(target, percent), study.plain(target, percent, "homology")
+        gain = interval(ours.resampled() - homology.resampled())
+        yield (
+            row(target, percent),
+            *cells,
+            f"**{ours.mean:.3f}**",
+            interval(ours.resampled()),
+            gain,
+            signed(ours.by_aspect - homology.by_aspect),
+        )
+
+
+def calibration(study):
+    yield ("worst gap in BP, MF, CC",)
+    for target, percent in ROWS:
+        yield row(target, percent), signed(study.plain(target, percent).calibration_gaps())
+
+
+def later(study):
+    yield "homology in BP, MF, CC", "default", "worst calibration gap"
+    for target in "cerevisiae", "human":
+        task = study.corpus.task(target, annotations=EVERYTHING)
+        given = task.labels[0].experimental
+        truth, accretion = news(study.corpus.later(task), given, task.ontology), task.ontology.accretion(given)
+        homology, ours = (study.result(task, name, truth, accretion, given) for name in ("homology", DEFAULT))
+        yield target, plain(homology.by_aspect), plain(ours.by_aspect), signed(ours.calibration_gaps())
+
+
+def changes(study, columns, chosen=YEAST_ROWS):
+    """The change in the default's score under each alteration of the task."""
+    yield "default", *columns
+    altered = cache(lambda target, name: columns[name](study.task(target)))
+    for target, percent in chosen:
+        usual = study.plain(target, percent).mean
+        cells = (study.hidden(altered(target, name), percent).mean - usual for name in columns)
+        yield row(target, percent), f"{usual:.3f}", *(f"{cell:+.3f}" for cell in cells)
+
+
+def sources(study):
+    rng = np.random.default_rng(0)
+    columns = {
+        "no target network": lambda task: hardships.with_edges_of(task, rng, 0),
+        "no model network": lambda task: hardships.with_edges_of(task, rng, 0, number=1),
+        "no sequences": lambda task: hardships.with_sequences_of(task, rng, 0),
+        "no model": hardships.without_model,
+    }
+    return changes(study, columns, [(target, percent) for target, percent in ROWS if percent == 50])
+
+
+def models(study):
+    def with_models(*names):
+        return lambda task: study.corpus.task(name := task.nearness.target.name, [n or PARTNERS[name] for n in names])
+
+    return changes(study, {"mammals added": with_models(None, "human", "mouse"), "human alone": with_models("human")})
+
+
+def noise(study):
+    yield "homology", "default with false edges", "gain in BP, MF, CC"
+    noisy = cache(lambda target: hardships.with_false_edges(study.task(target), np.random.default_rng(1)))
+    for target, percent in ROWS[:9]:
+        ours, homology = study.hidden(noisy(target), percent), study.plain(target, percent, "homology")
+        yield (
+            row(target, percent),
+            f"{homology.mean:.3f}",
+            f"{ours.mean:.3f}",
+            signed(ours.by_aspect - homology.by_aspect),
+        )
+
+
+def aligner(study):
+    return changes(
+        study,
+        {"with DIAMOND": lambda task: replace(task, nearness=Nearness(task.nearness.species, "diamond"))},
+        ROWS[:9],
+    )
+
+
+def embeddings(study):
+    def embedded(task):
+        species = task.nearness.species
+        return replace(
+            task, nearness=Nearness(species, embeddings=embed_species(species, "facebook/esm2_t6_8M_UR50D", ()))
+        )
+
+    return changes(study, {"with embeddings": embedded})
+
+
+def row(target, percent):
+    return f"{PARTNERS[target]} → {target}, {f'{percent}%' if percent else 'none'} known"
+
+
+def interval(values):
+    return "{:.3f} to {:.3f}".format(*np.percentile(values, [2.5, 97.5]))
+
+
+def plain(values):
+    return ", ".join(f"{value:.3f}" for value in values)
+
+
+def signed(values):
+    return ", ".join(f"{value:+.3f}" for value in values)
+
+
+def main():
+    tables = {
+        table.__name__: table for table in (rows, calibration, later, sources, models, noise, aligner, embeddings)
+    }
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("weights", type=Path)
+    parser.add_argument("tables", nargs="*", default=["rows"])
+    parser.add_argument("--salt", default="", help="any word gives other splits")
+    arguments = parser.parse_args()
+    study = Study(Corpus(arguments.data), arguments.weights, arguments.salt)
+    for name in arguments.tables:
+        lines = tables[name](study)
+        header = next(lines)
+        print(f"\n| | {' | '.join(header)} |\n|{'---|' * (1 + len(header))}")
+        for cells in lines:
+            print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+import gzip
+import subprocess
+import sys
+
+import pytest
+import toy
+from click.testing import CliRunner
+
+from mundo.cli.main import VERBS, main
+
+FILES = {"network": "target/network.tsv", "proteins": "target/proteins.fasta", "annotations": "target/annotations.tsv"}
+FILES["ontology"] = "go.obo"
+
+
+@pytest.fixture
+def predict(tmp_path, monkeypatch):
+    toy.write_study(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return lambda *more: CliRunner().invoke(
+        main, ["predict", "target", "--model=model", "--ontology=go.obo", "-o", "out", *more]
+    )
+
+
+def test_one_command_writes_every_output_and_a_failed_one_changes_none(predict, tmp_path):
+    result = predict("--export", "cafa")
+    assert result.exit_code == 0
+    assert "Predicted terms for 120 of 120 proteins" in result.output
+    written = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    tables = {f"{name}.tsv" for name in ("predictions", "proteins", "landmarks", "cafa")}
+    assert written.keys() == tables | {"run.json", "run.mundo", "report.html"}
+    assert written["predictions.tsv"].startswith(b"protein\tterm\tname\taspect\tscore\t")
+    assert predict("--network", "absent.tsv").exit_code == 2
+    assert {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()} == written
+
+
+def bad_files(role, folder):
+    whole = (folder / FILES[role]).read_bytes()
+    yield "empty", b""
+    yield "cut.gz", gzip.compress(whole)[:-50]
+    for other in FILES.keys() - {role}:
+        yield f"swapped-{other}", (folder / FILES[other]).read_bytes()
+    if role != "ontology":
+        yield "strangers", whole.replace(b"T0", b"Q0").replace(b"T1", b"Q1")
+
+
+@pytest.mark.parametrize("role", FILES)
+def test_a_bad_file_exits_with_2_and_is_named(predict, tmp_path, role):
+    for name, content in bad_files(role, tmp_path):
+        (tmp_path / name).write_bytes(content)
+        result = predict(f"--{role}", name)
+        assert (result.exit_code, result.stderr[:7]) == (2, "mundo: "), name
+        assert name in result.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_help_lists_every_verb_without_loading_the_numerical_libraries():
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "mundo", "--help"], capture_output=True, text=True
+    )
+    assert all(f"\n  {verb} " in result.stdout for verb in VERBS)
+    assert "click" in result.stderr
+    assert not any(library in result.stderr for library in ("numpy", "polars", "rich"))
