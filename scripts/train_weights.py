@@ -73,36 +73,39 @@ def judge_examples(task, percentages):
 
 
 def reviser_situations(corpus, target):
-    """Tasks with electronic or own labels, each with its truth and the labels that rule a protein out of it."""
+    """Tasks with electronic or own labels, each with its truth and the labels that rule a protein out of it.
+
+    The last two values are whether the truth came from a later release, and how much the task counts.
+    """
     task = corpus.task(target, annotations=EVERYTHING)
     own, nothing = task.labels[0], csr_array(task.labels[0].either.shape, dtype=np.float32)
     if (corpus.folder / GROUPS[target] / target / LATER).exists():
         added = corpus.later(task) > own.experimental
-        yield task, added, nothing, True
+        yield task, added, nothing, True, 1
         if (corpus.folder / GROUPS[target] / target / EARLIER).exists():
             earlier = corpus.task(target, annotations=EARLIER, model_annotations=EVERYTHING)
             since = labels_of(task.nearness.target, earlier.nearness.target, task.ontology).experimental
-            yield earlier, since > earlier.labels[0].experimental, csr_array(since.shape), True
+            yield earlier, since > earlier.labels[0].experimental, csr_array(since.shape), True, 1
         # A studied protein's electronic labels often echo its experimental ones, so only the others can pose as new.
         for electronic in own.electronic, nothing:
-            yield with_labels(task, Labels(nothing, electronic, nothing)), added, own.experimental, True
+            yield with_labels(task, Labels(nothing, electronic, nothing)), added, own.experimental, True, 1
     # Other proteins' electronic labels can be judged on any hidden protein, if no model species echoes its labels.
     task = corpus.task(target, annotations=EVERYTHING, model_annotations=EXPERIMENTAL)
     species = task.nearness.target
     automatic = Annotations(species.annotations.table.filter(evidence="IEA", negated=False))
     seen = automatic.labels(species.proteins, task.ontology).of_proteins(is_known(species, 60, SALT))
     seen = seen.propagated(task.ontology)
-    yield with_labels(task, seen), own.experimental, seen.either, False
+    yield with_labels(task, seen), own.experimental, seen.either, False, 0.2
     # Later releases are few, so hiding some of each protein's terms stands in for more.
     rows = species.annotations.table.filter(pl.col("experimental") | (pl.col("evidence") == "IEA"))
     pair = rows.select(pl.struct("protein", "term").rank("dense")).to_series().to_numpy()
     hidden = (np.random.default_rng(0).random(len(rows) + 1) < 0.15)[pair] & rows["experimental"].to_numpy()
     rest = Annotations(rows.filter(~hidden)).labels(species.proteins, task.ontology).propagated(task.ontology)
-    yield with_labels(task, rest), own.experimental > rest.experimental, nothing, False
+    yield with_labels(task, rest), own.experimental > rest.experimental, nothing, False, 1
 
 
 def reviser_examples(corpus, target, judge):
-    for task, truth, ruled_out, dated in reviser_situations(corpus, target):
+    for task, truth, ruled_out, dated, weight in reviser_situations(corpus, target):
         aspects = aspects_of(Evidence(task, Parameters()))
         tuned = tune(judge, aspects).judge
         for aspect in aspects:
@@ -115,7 +118,7 @@ def reviser_examples(corpus, target, judge):
                 holds = aspect.holds(true, proteins[block], found.terms)
                 # Proteins that gained many terms would otherwise speak for all.
                 emphasis = 1 / np.sqrt(2 + holds.sum(axis=1, keepdims=True))
-                emphasis *= (1 if dated else 0.3) / emphasis.mean()
+                emphasis *= weight / emphasis.mean()
                 yield thinned(inputs, holds, found.support * is_open / 2, 0, emphasis)
 
 

@@ -47,6 +47,8 @@ class Aspect:
         """The target's experimental labels."""
         self.studied = has_entries(self.known)
         own = evidence.own[:, self.terms]
+        self.curated = self.studied | has_entries(own) & evidence.is_curated
+        """The proteins whose terms in this aspect experiments have had their chance to find."""
         parents_known = csr_array(own @ normalised(parents).T)
         parents_known.resize(labels.shape)
         electronic = evidence.electronic[:, self.terms]

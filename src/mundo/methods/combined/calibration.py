@@ -15,7 +15,7 @@ from mundo.methods.combined.net import probability
 _EDGES = np.array([0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1])
 _KNOTS = (_EDGES[1:] + _EDGES[:-1]) / 2
 # Weights are too sure of a species that they have not seen; this is how much, on the pairs left out of training.
-_CAUTIOUS = probability(0.85 * np.log(_KNOTS / (1 - _KNOTS)) - 0.15).clip(max=_KNOTS)
+_CAUTIOUS = probability(0.87 * np.log(_KNOTS / (1 - _KNOTS)) - 0.07).clip(max=_KNOTS)
 _PRIOR_ROWS = 60
 
 

@@ -30,6 +30,7 @@ class Evidence:
         self.own, self.known = task.labels[0].either, task.labels[0].experimental
         self.promoted = [kind.is_mostly_electronic for kind in task.labels]
         """By species: whether, for want of better, its electronic labels vote as experimental ones do."""
+        self.is_curated = not self.promoted[0]
         self.promoted[0] &= not any(model.either.nnz for model in task.labels[1:])
         labels = [
             Labels(kind.either, kind.electronic, kind.negated) if promoted else kind

@@ -46,9 +46,18 @@ class Net:
         return cls(tuple(rng.normal(0, shape[1] ** -0.5, shape).astype(np.float32) for shape in shapes))
 
     @classmethod
-    def mean(cls, nets: "list[Net]") -> Self:
-        """Nets tuned from one start stay close enough for their mean to act as an ensemble, at the cost of one."""
-        return cls(tuple(np.mean(layers, axis=0) for layers in zip(*(net.layers for net in nets), strict=True)))
+    def merged(cls, nets: "list[Net]", features: Array) -> Self:
+        """Nets tuned from one start stay close enough for their mean to act as an ensemble, at the cost of one.
+
+        Averaging damps the hidden layers, so the last is refitted to the nets' mean answer on these `features`.
+        """
+        mean = cls(tuple(np.mean(layers, axis=0) for layers in zip(*(net.layers for net in nets), strict=True)))
+        *_, hidden, log_odds = mean._activations(mean.first_sums(features))
+        wanted = np.mean([net(features) for net in nets], axis=0)
+        inputs = np.vstack([hidden, np.ones(len(wanted))])
+        weighted = inputs * (probability(wanted) * probability(-wanted))
+        shift = np.linalg.solve(weighted @ inputs.T + np.eye(len(inputs)), weighted @ (wanted - log_odds[0]))
+        return cls((*mean.layers[:-1], mean.layers[-1] + shift.astype(np.float32)))
 
     def __call__(self, features: Array) -> Array:
         """Log-odds from features on the first axis."""

@@ -46,7 +46,7 @@ class Scorer:
         candidates = aspect.candidates(proteins)
         features, extras = (part.reshape(len(part), -1) for part in (candidates.features, candidates.extras))
         known = aspect.holds(aspect.known, proteins, candidates.terms).ravel()
-        added = np.repeat(aspect.studied[proteins], aspect.width) & ~known
+        added = np.repeat(aspect.curated[proteins], aspect.width) & ~known
         log_odds = self.judge(features)
         inputs = reviser_inputs(aspect, log_odds, features, extras)
         scores = self._probability(log_odds, inputs, known, added).reshape(candidates.terms.shape)
@@ -79,16 +79,16 @@ class Scorer:
         return scores
 
     def _probability(self, log_odds: Array, inputs: Array, known: Array, added: Array) -> Array:
-        """A term to be `added` to a studied protein gets the reviser's own odds.
+        """A term to be `added` to a curated protein gets the reviser's own odds.
 
-        An unstudied protein gets only the difference that the extras make to the reviser, and so stays as calibrated
+        Any other protein gets only the difference that the extras make to the reviser, and so stays as calibrated
         as the judge. A `known` term gets the judge's odds.
         """
-        unstudied, first_extra = ~(known | added), 2 + len(REVISER_READS)
+        uncurated, first_extra = ~(known | added), 2 + len(REVISER_READS)
         if not added.any() and not inputs[first_extra:].any():
             return self.calibration(probability(log_odds))
         sums = self.reviser.first_sums(inputs)
-        plain = self.reviser.without(slice(first_extra, None), inputs, sums) if unstudied.any() else 0
+        plain = self.reviser.without(slice(first_extra, None), inputs, sums) if uncurated.any() else 0
         revised = self.reviser.from_sums(sums)
-        judged = self.calibration(probability(log_odds + unstudied * (revised - plain)))
+        judged = self.calibration(probability(log_odds + uncurated * (revised - plain)))
         return np.where(added, probability(revised), judged)

@@ -79,7 +79,8 @@ def tune(judge: Net, aspects: list[Aspect]) -> Tuned:
     scores, rows, terms = map(np.concatenate, zip(*parallel_map(held_out, batches), strict=True))
     matrix = csr_array((scores, (rows, terms)), shape=aspects[0].evidence.known.shape)
     known = len(np.unique(np.concatenate([batch.proteins for batch in batches])))
-    return Tuned(Net.mean(nets), _calibrate(matrix, aspects), known, matrix)
+    judge = Net.merged(nets, np.concatenate([batch.examples.features[::8] for batch in batches]).T)
+    return Tuned(judge, _calibrate(matrix, aspects), known, matrix)
 
 
 def _calibrate(held_out: csr_array, aspects: list[Aspect]) -> list[Calibration]:
