@@ -15,8 +15,8 @@ from mundo.methods.combined.ridge import Ridge
 from mundo.methods.combined.sources import CONSERVED, HOMOLOGS, OWN
 from mundo.methods.combined.statistics import Statistics
 
-CANDIDATES = {"BP": 288, "MF": 64, "CC": 80}
-BLOCK = 48
+CANDIDATES = {"BP": 216, "MF": 48, "CC": 60}
+BLOCK = 64
 """Proteins whose features are held at once."""
 TRAITS = "similar proteins"
 _PRIOR_BACKING = 3

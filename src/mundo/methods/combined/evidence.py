@@ -1,5 +1,8 @@
 """All that one task's labels say, ready to be turned into features aspect by aspect."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
@@ -44,8 +47,19 @@ class Evidence:
         studied = has_entries(self.experimental)
         electorate = Electorate(self.links, studied, has_entries(self.electronic), parameters.kernel)
         self.first_sources = electorate.experimental()
-        self.sources = self.first_sources + electorate.other(self.own, self.experimental)
-        self.named = {source.name: source.voters for source in self.sources}
+        self.named = {source.name: source.voters for source in self.first_sources}
+        jobs: list[Callable[[], Any]] = [
+            lambda: electorate.other(self.own, self.experimental),
+            lambda: nearness.once("traits", lambda: _traits(task)),
+            lambda: self.links.position,
+            lambda: label_profile(normalised(self.named["homologs"]) @ self.experimental),
+            lambda: label_profile(normalised(self.named["closest homologs"]) @ self.experimental),
+        ]
+        other_sources, self.traits, position, family, closest = parallel_map(lambda job: job(), jobs)
+        self.sources = self.first_sources + other_sources
+        # Every species' sequences have traits. The target's gain a place in the network, then their homologs' terms.
+        self.profiled_traits = np.hstack([self.traits[: self.size], position, closest, family])
+        self.placed_traits = self.profiled_traits[:, : self.traits.shape[1] + position.shape[1]]
 
         width = self.links.width
         self.voters = parts(vstack([_moved(source, width) for source in self.sources], format="csr"))
@@ -57,13 +71,6 @@ class Evidence:
         genes = self.target.genes
         self.folds = np.where(np.isin(genes, genes[studied[: self.size]]), genes % FOLDS, FOLDS).astype(np.int32)
         """Statistics for a studied gene come from the other folds, and for the rest from all."""
-
-        self.traits = nearness.once("traits", lambda: _traits(task))
-        """Of every species' sequences. The target's gain their place in the network, then their homologs' terms."""
-        self.placed_traits = np.hstack([self.traits[: self.size], self.links.position])
-        homologs = [normalised(self.named[name]) for name in ("closest homologs", "homologs")]
-        profiles = parallel_map(lambda voters: label_profile(voters @ self.experimental), homologs)
-        self.profiled_traits = np.hstack([self.placed_traits, *profiles])
 
 
 def _traits(task: Task) -> Array:

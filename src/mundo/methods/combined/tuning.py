@@ -14,7 +14,7 @@ from mundo.methods.combined.net import Examples, Net, probability
 FEWEST_KNOWN = 30
 MOST_KNOWN = 2000
 _MOST_STEPS = 600
-_RATE = 7e-3
+_RATE = 1e-2
 _LEAST_HELD_OUT = 0.05
 
 
