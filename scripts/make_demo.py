@@ -41,15 +41,18 @@ def same_symbols(mouse, chosen: pl.Series, human) -> pl.Series:
     return namesakes["protein"]
 
 
-def excerpt(source: Path, species, chosen: set[str]) -> set[str]:
+def excerpt(source: Path, species, chosen: set[str], annotated: set[str]) -> set[str]:
     """Write one species' files, and return the terms that they use."""
     with gzip.open(source / "network.tsv.gz", "rt") as lines:
         write(FOLDER / source.name / "network.tsv.gz", "".join(line for line in lines if set(line.split()) <= chosen))
-    records = zip(species.proteome.names, species.proteome.sequences, strict=True)
-    fasta = "".join(f">{name}\n{sequence}\n" for name, sequence in records if name in chosen)
+    titles = species.described[species.sequence_rows].select(
+        pl.concat_str("protein", "description", pl.lit("OS=") + species.name, "GN=" + pl.col("symbol"), separator=" ")
+    )
+    records = zip(species.proteome.names, titles.to_series(), species.proteome.sequences, strict=True)
+    fasta = "".join(f">{title or name}\n{sequence}\n" for name, title, sequence in records if name in chosen)
     write(FOLDER / source.name / "proteins.fasta.gz", fasta)
     with gzip.open(source / "annotations.gaf.gz", "rt") as lines:
-        rows = [row for line in lines if line[0] != "!" and (row := line.rstrip("\n").split("\t"))[1] in chosen]
+        rows = [row for line in lines if line[0] != "!" and (row := line.rstrip("\n").split("\t"))[1] in annotated]
     short = {"\t".join(cell if i in GAF_COLUMNS_KEPT else "" for i, cell in enumerate(row)) for row in rows}
     write(FOLDER / source.name / "annotations.gaf.gz", "\n".join(["!gaf-version: 2.1", *sorted(short), ""]))
     return {row[4] for row in rows}
@@ -72,8 +75,10 @@ def main(data: Path) -> None:
     ontology = mundo.read_ontology(next(data.glob("*.obo.gz")))
     mouse, human = mundo.read_species(data / "mouse"), mundo.read_species(data / "human")
     chosen = choose_mouse(mouse, ontology)
-    used = excerpt(data / "mouse", mouse, set(chosen))
-    used |= excerpt(data / "human", human, set(same_symbols(mouse, chosen, human)))
+    namesakes = set(same_symbols(mouse, chosen, human))
+    # Nearly every mouse protein is annotated, which would leave the demo little to find.
+    used = excerpt(data / "mouse", mouse, set(chosen), set(chosen.sort()[::2]))
+    used |= excerpt(data / "human", human, namesakes, namesakes)
     write_ontology(ontology, used)
     print(f"{sum(path.stat().st_size for path in FOLDER.rglob('*.gz')):,} bytes in {FOLDER}")
 

@@ -115,11 +115,13 @@ def test_a_term_foreign_to_the_taxon_is_dropped_and_counted(tmp_path):
     assert run.record["predictions_dropped"]["not found in this taxon"] >= 15
 
 
-def test_a_proteins_own_electronic_term_raises_its_score(run):
+@pytest.mark.parametrize(("target", "least"), [(TARGET, 0.05), (electronic(TARGET), 0.2)])
+def test_a_proteins_own_electronic_term_counts_without_other_support(run, target, least):
     protein = UNKNOWN[0]
     term = toy.leaf(1, (int(protein[1:]) + 1) % toy.MODULES)
-    told = mundo.predict(with_rows(TARGET, (protein, term, "IEA")), [MODEL], ONTOLOGY)
-    assert score(told, protein, term) > score(run, protein, term) + 0.01
+    told = mundo.predict(with_rows(target, (protein, term, "IEA")), [MODEL], ONTOLOGY)
+    assert score(run, protein, term) < 0.01
+    assert score(told, protein, term) >= least
 
 
 def test_electronic_annotations_never_calibrate():

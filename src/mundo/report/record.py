@@ -101,7 +101,7 @@ def summary(record: dict[str, Any]) -> str:
     )
     for cutoff in record["scores"]["cutoffs"]:
         precision = "" if cutoff["precision"] is None else f", precision {cutoff['precision']:.0%}"
-        gains = f"{cutoff['terms_gained']:,} terms gained by {cutoff['proteins_gaining']:,} proteins"
+        gains = f"terms gained: {cutoff['terms_gained']:,}, by {cutoff['proteins_gaining']:,} of the proteins"
         lines.append(f"  {cutoff['aspect']}: cut-off {cutoff['score']:.2f}{precision}, {gains}")
     lines.append(record["scores"]["meaning"])
     return "\n".join(lines + [f"Note: {note}" for note in record.get("notes", ())])

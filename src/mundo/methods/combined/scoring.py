@@ -8,8 +8,11 @@ from mundo.core.arrays import Array
 from mundo.methods.combined.aspect import Aspect, Candidates
 from mundo.methods.combined.calibration import Calibration
 from mundo.methods.combined.net import Net, probability
+from mundo.methods.combined.sources import OWN_ELECTRONIC
 
 LEAST_EXPLAINED = 0.05
+# Later releases confirm about this share of a protein's own electronic terms even where nothing else supports them.
+_LEAST_IF_CURATED, _LEAST_OTHERWISE = np.float32(0.05), np.float32(0.2)
 REVISER_READS = (
     *("frequency", "log frequency", "depth", "share of parent", "known proteins", "BP", "MF", "CC"),
     *(f"{view}{kind}" for kind in ("homologs", "paralogs") for view in ("", "closest ", "most alike ", "weight of ")),
@@ -91,4 +94,6 @@ class Scorer:
         plain = self.reviser.without(slice(first_extra, None), inputs, sums) if uncurated.any() else 0
         revised = self.reviser.from_sums(sums)
         judged = self.calibration(probability(log_odds + uncurated * (revised - plain)))
-        return np.where(added, probability(revised), judged)
+        electronic = inputs[first_extra + list(self.aspect.extra_kinds).index(OWN_ELECTRONIC)] > 0
+        least = (electronic & ~known) * np.where(added, _LEAST_IF_CURATED, _LEAST_OTHERWISE)
+        return np.maximum(np.where(added, probability(revised), judged), least)

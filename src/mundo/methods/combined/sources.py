@@ -15,6 +15,7 @@ from mundo.methods.combined.products import among, chained, from_rows, normalise
 
 HOMOLOGS, PARALOGS, NETWORK, CONSERVED = "homologs", "paralogs", "network", "network across species"
 ELECTRONIC, OWN = "electronic annotations", "own annotations"
+OWN_ELECTRONIC = "own electronic terms"
 _BITS = pl.col("bits") / 100
 _LIKENESS = pl.col("identity") * pl.mean_horizontal("query_coverage", "subject_coverage")
 
@@ -121,7 +122,7 @@ class Electorate:
             return Source(f"{name} (electronic)", ELECTRONIC, among(voters, self.annotated), backing, "electronic")
 
         return [
-            Source("own electronic terms", OWN, itself, 1.0, "electronic", listed=False),
+            Source(OWN_ELECTRONIC, OWN, itself, 1.0, "electronic", listed=False),
             Source("parents known", OWN, itself, ballot="parents known", listed=False),
             Source("proteins with similar terms", OWN, alike.power(2), 1.0),
             Source("all hits", ELECTRONIC, every_hit, ballot="either", listed=False),
