@@ -8,10 +8,10 @@ import sys
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-names, ends = np.unique(np.loadtxt(sys.argv[1], str, usecols=(0, 1)), return_inverse=True)
+edges = np.loadtxt(sys.argv[1], str, usecols=(0, 1))
+names, ends = np.unique(edges[edges[:, 0] != edges[:, 1]], return_inverse=True)
 adjacency = np.zeros((len(names), len(names)))
 adjacency[ends[:, 0], ends[:, 1]] = adjacency[ends[:, 1], ends[:, 0]] = 1
-np.fill_diagonal(adjacency, 0)
 degrees = adjacency.sum(1)
 states = np.linalg.inv(np.eye(len(names)) - adjacency / degrees[:, None] + degrees / degrees.sum())
 np.savez(sys.argv[2], names=names, distances=squareform(pdist(states, "cityblock")))

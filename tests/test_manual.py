@@ -62,4 +62,4 @@ def test_the_tutorial_works_word_for_word_from_a_wheel(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith(str(site))
-    assert "interstrand cross-link repair" in done.stdout.splitlines()[-1]
+    assert done.stdout.endswith("\tDNA repair\n")
