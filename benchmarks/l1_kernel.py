@@ -13,10 +13,10 @@ import timeit
 import numpy as np
 from numba import njit
 
+from mundo.core.lanes import CHUNK, REGISTER, byte_distance, byte_run, lane_sum, larger, register
 from mundo.core.simd import aligned
 from mundo.core.threads import using_threads
 from mundo.diffusion.l1 import BAND, sums_of_maxima
-from mundo.diffusion.lanes import CHUNK, REGISTER, byte_distance, byte_run, lane_sum, larger, register
 from mundo.diffusion.shortlist import shortlist
 from mundo.diffusion.sketch import whole_sketch
 from mundo.diffusion.states import all_states

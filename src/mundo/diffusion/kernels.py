@@ -4,10 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from mundo.core.arrays import Array
+from mundo.core.lanes import LANES
 from mundo.core.simd import aligned
 from mundo.core.threads import blocks, parallel_map
 from mundo.diffusion.components import components, within
-from mundo.diffusion.lanes import LANES
 from mundo.diffusion.walks import Walk, endless_walk, in_enough_precision
 
 _SMOOTHING = 0.05

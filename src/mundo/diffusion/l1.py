@@ -6,8 +6,8 @@ import numpy as np
 from numba import njit
 
 from mundo.core.arrays import Array
+from mundo.core.lanes import CHUNK, REGISTER, lane_sum, larger, prefetch, register
 from mundo.core.threads import blocks, parallel_map
-from mundo.diffusion.lanes import CHUNK, REGISTER, lane_sum, larger, prefetch, register
 
 BAND = 96
 _SPAN = 3

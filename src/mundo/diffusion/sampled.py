@@ -12,9 +12,9 @@ from numpy.typing import DTypeLike
 from scipy.sparse import csr_array
 
 from mundo.core.arrays import Array
+from mundo.core.lanes import CHUNK, byte_distance, byte_run
 from mundo.core.simd import aligned
 from mundo.core.threads import blocks, parallel_map, thread_count, using_threads
-from mundo.diffusion.lanes import CHUNK, byte_distance, byte_run
 from mundo.diffusion.shortlist import Shortlist, shortlist
 from mundo.diffusion.sketch import Sketch, encode, indexed, running_sums
 from mundo.diffusion.states import walk_on

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from mundo.core.arrays import Array
+from mundo.core.lanes import LANES
 from mundo.core.threads import blocks, parallel_map
 from mundo.diffusion.l1 import pair_distances
-from mundo.diffusion.lanes import LANES
 from mundo.diffusion.ranking import MARGIN, TIE, rank_pairs
 from mundo.diffusion.sampled import sampled_sketch
 from mundo.diffusion.shortlist import Shortlist, shortlist

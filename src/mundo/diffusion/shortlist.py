@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from mundo.core import lanes as simd
 from mundo.core.arrays import Array
+from mundo.core.lanes import LANES, filled, load, store
 from mundo.core.simd import aligned
-from mundo.diffusion import lanes as simd
-from mundo.diffusion.lanes import LANES, filled, load, store
 from mundo.diffusion.ranking import MARGIN
 from mundo.diffusion.sketch import Peaks, Sketch
 

@@ -12,9 +12,9 @@ from numba import njit
 from scipy.sparse import csr_array, hstack
 
 from mundo.core.arrays import Array
+from mundo.core.lanes import CHUNK
 from mundo.core.simd import aligned
 from mundo.core.threads import blocks, parallel_map
-from mundo.diffusion.lanes import CHUNK
 
 _PEAK_SHARE, _MOST_PEAKS = 1 / 80, 200
 """Of a column. More peaks make the bytes finer, but cost their square."""

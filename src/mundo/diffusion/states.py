@@ -5,9 +5,9 @@ from numpy.typing import DTypeLike
 from scipy.sparse import csr_array
 
 from mundo.core.arrays import Array, row_of_each_entry
+from mundo.core.lanes import CHUNK
 from mundo.core.simd import aligned
 from mundo.core.threads import blocks, parallel_map
-from mundo.diffusion.lanes import CHUNK
 from mundo.diffusion.walks import Imprecise, Walk, endless_walk, finite_walk, in_enough_precision
 
 _TOLERANCE = {4: 1e-6, 8: 1e-11}

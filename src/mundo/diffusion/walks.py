@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numba import njit
@@ -13,10 +13,10 @@ from scipy.sparse import csr_array
 
 from mundo.core.arrays import Array, row_of_each_entry
 from mundo.core.errors import InputError
+from mundo.core.lanes import EVERY_LANE, LANES, add_row_product, at_most, filled, load, store
 from mundo.core.simd import aligned
 from mundo.core.threads import blocks
 from mundo.diffusion.elimination import eliminate
-from mundo.diffusion.lanes import EVERY_LANE, LANES, at_most, filled, load, store
 
 T = TypeVar("T")
 Rows = tuple[Array, Array, Array]
@@ -35,18 +35,10 @@ def in_enough_precision(compute: Callable[[DTypeLike], T]) -> T:
     return compute(np.float64)
 
 
-@njit(nogil=True, inline="always")
-def _gather(total: Any, rows: Rows, row: int, panel: Array) -> Any:
-    starts, partners, weights = rows
-    for entry in range(starts[row], starts[row + 1]):
-        total = total + load(panel, partners[entry]) * weights[entry]
-    return total
-
-
 @njit(nogil=True, cache=True)
 def _substitute(rows: Rows, panel: Array, start: int, stop: int, stride: int) -> None:
     for row in range(start, stop, stride):
-        store(panel, row, _gather(load(panel, row), rows, row, panel))
+        store(panel, row, add_row_product(load(panel, row), rows, row, panel))
 
 
 @njit(nogil=True, cache=True)
@@ -78,10 +70,10 @@ def _conjugate_gradients(
         for row in range(size - 1, -1, -1):
             p = load(residual, row) + load(direction, row) * momentum
             store(direction, row, p)
-            store(image, row, _gather(p, upper, row, image))
+            store(image, row, add_row_product(p, upper, row, image))
         for row in range(size):
             p, back = load(direction, row), load(image, row)
-            forth = _gather(p - back, lower, row, swept)
+            forth = add_row_product(p - back, lower, row, swept)
             store(swept, row, forth)
             store(image, row, back + forth)
             curvature = curvature + p * (back + forth) * pivots[row]
@@ -97,7 +89,7 @@ def _conjugate_gradients(
 @njit(nogil=True, cache=True)
 def _step(rows: Rows, start: Array, before: Array, after: Array) -> None:
     for row in range(len(start)):
-        store(after, row, _gather(load(start, row), rows, row, before))
+        store(after, row, add_row_product(load(start, row), rows, row, before))
 
 
 @njit(nogil=True, cache=True)

@@ -5,6 +5,7 @@ are corrected on just such rows. The correction only ever rises with the score, 
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -34,10 +35,15 @@ class Calibration:
         rising = (np.maximum.accumulate(values) + np.minimum.accumulate(values[::-1])[::-1]) / 2
         return cls(0.97 * rising.clip(0, 1) + 0.03 * _KNOTS)
 
-    def __call__(self, scores: Array) -> Array:
+    @cached_property
+    def _table(self) -> tuple[Array, Array]:
         top = min(1, self.values[-1] + 1 - _KNOTS[-1])
         table = np.interp(np.linspace(0, 1, 201), [0, *_KNOTS, 1], [0, *self.values, top]).astype(np.float32)
+        return table, np.diff(table, append=table[-1])
+
+    def __call__(self, scores: Array) -> Array:
         # The knots lie on the table's steps, and a look-up is several times faster than np.interp's search.
         place = scores * np.float32(200)
-        step = np.minimum(place.astype(np.int32), 199)
-        return table.take(step) + (place - step.astype(np.float32)) * np.diff(table).take(step)
+        start = np.floor(place)
+        (table, slopes), step = self._table, start.astype(np.intp)
+        return table.take(step) + (place - start) * slopes.take(step)

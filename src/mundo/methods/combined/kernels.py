@@ -2,9 +2,12 @@
 
 import numpy as np
 from numba import njit
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, sparray
 
 from mundo.core.arrays import Array
+from mundo.core.lanes import LANES, add_row_product, filled, store
+from mundo.core.simd import aligned
+from mundo.core.threads import blocks
 
 Sparse = tuple[Array, Array, Array]
 
@@ -151,6 +154,25 @@ def add_products(traits: Array, coefficients: Array, terms: Array, products: Arr
             for trait in range(len(own)):
                 total += own[trait] * other[trait]
             products[protein, slot] += total
+
+
+def times_dense(matrix: sparray, dense: Array) -> Array:
+    """`matrix @ dense` in float32, a few columns at a time so that they stay in the cache."""
+    indptr, indices, data = parts(matrix.tocsr())
+    rows, width = (indptr.view(np.uint32), indices.view(np.uint32), data), dense.shape[1]
+    product = np.empty((matrix.shape[0], width), np.float32)
+    panel, sums = aligned((len(dense), LANES), np.float32), aligned((len(product), LANES), np.float32)
+    for block in blocks(width, LANES):
+        panel[:, : block.stop - block.start] = dense[:, block]
+        _times_panel(rows, panel, sums)
+        product[:, block] = sums[:, : block.stop - block.start]
+    return product
+
+
+@njit(nogil=True, cache=True)
+def _times_panel(matrix: Sparse, panel: Array, sums: Array) -> None:
+    for row in range(len(sums)):
+        store(sums, row, add_row_product(filled(panel, 0), matrix, row, panel))
 
 
 def values_at(matrix: csr_array, rows: Array, columns: Array) -> Array:

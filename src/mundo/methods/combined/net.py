@@ -1,25 +1,52 @@
 """A small multilayer perceptron: features of a protein and term in, log-odds out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
+from numba import njit
 
 from mundo.core.arrays import Array
-from mundo.core.threads import blocks
+from mundo.core.lanes import LANES, filled, larger, load, store
+from mundo.core.simd import aligned
 
-_IN_CACHE = 3072
+_UNITS = 4
+"""Worked out together, so that they share each load."""
 
 
 def probability(log_odds: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(0.5 * log_odds)
 
 
-def _weighed(layer: Array, inputs: Array) -> Array:
-    sums = layer[:, :-1] @ inputs
-    sums += layer[:, -1:]
-    return sums
+@njit(nogil=True, cache=True)
+def _forward(features: Array, weights: Array, shapes: Array, panels: Array, out: Array) -> None:
+    """Takes `LANES` columns through all layers at once, so that no activation leaves the first-level cache."""
+    zero = filled(panels, 0)
+    for start in range(0, len(out), LANES):
+        count, at = min(LANES, len(out) - start), 0
+        for row in range(len(features)):
+            source, target = features[row, start:], panels[0, row]
+            for lane in range(count):
+                target[lane] = source[lane]
+        for layer in range(len(shapes)):
+            inputs, outputs, width = panels[layer], panels[layer + 1], shapes[layer, 1]
+            floor = zero if layer < len(shapes) - 1 else filled(panels, -np.inf)
+            for unit in range(0, shapes[layer, 0], _UNITS):
+                a = b = c = d = zero
+                for row in range(width):
+                    values = load(inputs, row)
+                    a, b = a + values * weights[at, 0], b + values * weights[at, 1]
+                    c, d = c + values * weights[at, 2], d + values * weights[at, 3]
+                    at += 1
+                store(outputs, unit, larger(floor, a + weights[at, 0]))
+                store(outputs, unit + 1, larger(floor, b + weights[at, 1]))
+                store(outputs, unit + 2, larger(floor, c + weights[at, 2]))
+                store(outputs, unit + 3, larger(floor, d + weights[at, 3]))
+                at += 1
+        for lane in range(count):
+            out[start + lane] = panels[len(shapes), 0, lane]
 
 
 @dataclass(frozen=True)
@@ -52,7 +79,7 @@ class Net:
         Averaging damps the hidden layers, so the last is refitted to the nets' mean answer on these `features`.
         """
         mean = cls(tuple(np.mean(layers, axis=0) for layers in zip(*(net.layers for net in nets), strict=True)))
-        *_, hidden, log_odds = mean._activations(mean.first_sums(features))
+        *_, hidden, log_odds = mean._activations(features)
         wanted = np.mean([net(features) for net in nets], axis=0)
         inputs = np.vstack([hidden, np.ones(len(wanted))])
         weighted = inputs * (probability(wanted) * probability(-wanted))
@@ -61,30 +88,35 @@ class Net:
 
     def __call__(self, features: Array) -> Array:
         """Log-odds from features on the first axis."""
-        columns = features.reshape(len(features), -1)
-        parts = [self.from_sums(self.first_sums(columns[:, block])) for block in blocks(columns.shape[1], _IN_CACHE)]
-        return np.concatenate(parts).reshape(features.shape[1:])
+        columns = np.ascontiguousarray(features.reshape(len(features), -1), np.float32)
+        shapes = np.array([layer.shape for layer in self.layers]) - [0, 1]
+        panels = aligned((len(shapes) + 1, shapes.max() + _UNITS, LANES), np.float32)
+        log_odds = np.empty(columns.shape[1], np.float32)
+        _forward(columns, self._packed, shapes, panels, log_odds)
+        return log_odds.reshape(features.shape[1:])
 
-    def first_sums(self, features: Array) -> Array:
-        return _weighed(self.layers[0], features)
+    @cached_property
+    def _packed(self) -> Array:
+        """The weights in the order in which `_forward` reads them."""
+        padded = (np.pad(layer, ((0, -len(layer) % _UNITS), (0, 0))) for layer in self.layers)
+        groups = [group.T for layer in padded for group in np.split(layer, len(layer) // _UNITS)]
+        return np.ascontiguousarray(np.concatenate(groups))
 
-    def from_sums(self, sums: Array) -> Array:
-        """Log-odds from the first layer's sums, which are overwritten."""
-        return self._activations(sums)[-1][0]
+    def without(self, left_out: Array) -> "Net":
+        """The net that takes the marked features for zero."""
+        return Net((self.layers[0] * np.append(~left_out, True), *self.layers[1:]))
 
-    def without(self, left_out: Array | slice, features: Array, sums: Array) -> Array:
-        """Log-odds with some features at zero, given the first layer's sums over all."""
-        share = self.layers[0][:, :-1][:, left_out] @ features[left_out]
-        return self.from_sums(np.subtract(sums, share, out=share))
-
-    def _activations(self, sums: Array) -> list[Array]:
-        activations = [sums]
-        for layer in self.layers[1:]:
-            activations.append(_weighed(layer, np.maximum(activations[-1], 0, out=activations[-1])))
+    def _activations(self, features: Array) -> list[Array]:
+        """Of every layer, from the features to the log-odds."""
+        activations = [features]
+        for layer in self.layers:
+            sums = layer[:, :-1] @ activations[-1]
+            sums += layer[:, -1:]
+            activations.append(sums if layer is self.layers[-1] else np.maximum(sums, 0, out=sums))
         return activations
 
     def _gradients(self, features: Array, truth: Array, weights: Array) -> list[Array]:
-        *inputs, log_odds = features, *self._activations(self.first_sums(features))
+        *inputs, log_odds = self._activations(features)
         error, gradients = (probability(log_odds) - truth) * weights, []
         for layer, values in zip(self.layers[::-1], inputs[::-1], strict=True):
             gradients.append(np.column_stack([error @ values.T, error.sum(axis=1)]))

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from mundo.core.arrays import Array, has_entries
-from mundo.methods.combined.kernels import add_products, values_at
+from mundo.methods.combined.kernels import add_products, times_dense, values_at
 
 _PENALTY = 2.0
 _INTERCEPT = 3.0
@@ -27,7 +27,7 @@ class Ridge:
         weighted = fitted if weights is None else fitted * weights[rows, None]
         gram = (weighted.T @ fitted).astype(np.float64) + _PENALTY * np.eye(traits.shape[1])
         solved = weighted @ np.linalg.inv(gram).astype(np.float32)
-        self._coefficients = np.ascontiguousarray(labels[rows].T @ solved)
+        self._coefficients = times_dense(labels[rows].T, solved)
 
         # Sherman and Morrison's formula takes one row out of the fit: `_pull` times that row's residual.
         self._traits, self._labels = traits, labels

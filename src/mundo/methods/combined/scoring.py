@@ -8,7 +8,7 @@ from mundo.core.arrays import Array
 from mundo.methods.combined.aspect import Aspect, Candidates
 from mundo.methods.combined.calibration import Calibration
 from mundo.methods.combined.net import Net, probability
-from mundo.methods.combined.sources import OWN_ELECTRONIC
+from mundo.methods.combined.sources import OWN, OWN_ELECTRONIC
 
 LEAST_EXPLAINED = 0.05
 # Later releases confirm about this share of a protein's own electronic terms even where nothing else supports them.
@@ -18,13 +18,16 @@ REVISER_READS = (
     *(f"{view}{kind}" for kind in ("homologs", "paralogs") for view in ("", "closest ", "most alike ", "weight of ")),
     *("mentions in homologs", "neighbours in triangles", "traits of known proteins"),
 )
+_FIRST_EXTRA = 2 + len(REVISER_READS)
+_ODDS_SCALE = 4
 
 
 def reviser_inputs(aspect: Aspect, log_odds: Array, features: Array, extras: Array, dated: bool = True) -> Array:
     """Only training sets `dated` false, for examples whose truth was hidden rather than added by a later release."""
     names = list(aspect.kinds)
     read = features[[names.index(name) for name in REVISER_READS]]
-    return np.concatenate([log_odds[None] / 4, np.full((1, *log_odds.shape), dated), read, extras], dtype=np.float32)
+    first = [log_odds[None] / _ODDS_SCALE, np.full((1, *log_odds.shape), dated)]
+    return np.concatenate([*first, read, extras], dtype=np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,30 +39,48 @@ class Scored:
     effects: dict[str, Array]
 
 
-@dataclass(frozen=True, eq=False)
+class _Nets:
+    """The judge and the reviser, blind to one kind of evidence or to none."""
+
+    def __init__(self, aspect: Aspect, judge: Net, reviser: Net, blind_to: str | None) -> None:
+        of_features = np.array([kind == blind_to for kind in aspect.kinds.values()])
+        of_inputs = ["", "", *map(aspect.kinds.get, REVISER_READS), *aspect.extra_kinds.values()]
+        self.judge, self.changes_judge = judge.without(of_features), of_features.any()
+        self.reviser = reviser.without(np.array([kind == blind_to for kind in of_inputs]))
+        self.plain_reviser = self.reviser.without(np.arange(len(of_inputs)) >= _FIRST_EXTRA)
+        self.sees_own = blind_to != OWN
+
+
 class Scorer:
-    aspect: Aspect
-    judge: Net
-    reviser: Net
-    calibration: Calibration
-    explained_kinds: tuple[str, ...]
+    def __init__(self, aspect: Aspect, judge: Net, reviser: Net, calibration: Calibration, kinds: tuple[str, ...]):
+        self.aspect, self.calibration, self.explained_kinds = aspect, calibration, kinds
+        self._nets = {kind: _Nets(aspect, judge, reviser, kind) for kind in (None, *kinds)}
+        self._own_electronic = _FIRST_EXTRA + list(aspect.extra_kinds).index(OWN_ELECTRONIC)
 
     def __call__(self, proteins: Array) -> Scored:
-        aspect = self.aspect
+        aspect, nets = self.aspect, self._nets[None]
         candidates = aspect.candidates(proteins)
         features, extras = (part.reshape(len(part), -1) for part in (candidates.features, candidates.extras))
         known = aspect.holds(aspect.known, proteins, candidates.terms).ravel()
         added = np.repeat(aspect.curated[proteins], aspect.width) & ~known
-        log_odds = self.judge(features)
+        uncurated = ~(known | added) & extras.any()
+        log_odds = nets.judge(features)
         inputs = reviser_inputs(aspect, log_odds, features, extras)
-        scores = self._probability(log_odds, inputs, known, added).reshape(candidates.terms.shape)
+        scores = self._probability(nets, log_odds, inputs, added, uncurated).reshape(candidates.terms.shape)
         scores = aspect.lifted(candidates, scores)
-        if not self.explained_kinds:
-            return Scored(aspect.terms[candidates.terms], scores, {})
 
-        at = np.flatnonzero(scores >= LEAST_EXPLAINED)
-        without = self._without(log_odds[at], features.take(at, axis=1), inputs.take(at, axis=1), known[at], added[at])
-        effects = {kind: self._effect(candidates, scores, at, other) for kind, other in without.items()}
+        effects = {}
+        if self.explained_kinds:
+            at = np.flatnonzero(scores >= LEAST_EXPLAINED)
+            features, inputs = features.take(at, axis=1), inputs.take(at, axis=1)
+            log_odds, added, uncurated = log_odds[at], added[at], uncurated[at]
+        for kind in self.explained_kinds:
+            nets = self._nets[kind]
+            odds = nets.judge(features) if nets.changes_judge else log_odds
+            inputs[0] = odds / _ODDS_SCALE
+            effects[kind] = self._effect(
+                candidates, scores, at, self._probability(nets, odds, inputs, added, uncurated)
+            )
         return Scored(aspect.terms[candidates.terms], scores, effects)
 
     def _effect(self, candidates: Candidates, scores: Array, at: Array, without: Array) -> Array:
@@ -68,32 +89,17 @@ class Scorer:
         effect.ravel()[at] = (scores - self.aspect.lifted(candidates, others)).take(at)
         return effect
 
-    def _without(self, log_odds: Array, features: Array, inputs: Array, known: Array, added: Array) -> dict[str, Array]:
-        """The scores with each kind of evidence set to zero in turn."""
-        of_features = np.array(list(self.aspect.kinds.values()))
-        of_inputs = np.array(["", "", *map(self.aspect.kinds.get, REVISER_READS), *self.aspect.extra_kinds.values()])
-        sums, scores = self.judge.first_sums(features), {}
-        for kind in self.explained_kinds:
-            left_out = np.flatnonzero(of_features == kind)
-            odds = self.judge.without(left_out, features, sums) if len(left_out) else log_odds
-            others = inputs * (of_inputs != kind)[:, None]
-            others[0] = odds / 4
-            scores[kind] = self._probability(odds, others, known, added)
-        return scores
-
-    def _probability(self, log_odds: Array, inputs: Array, known: Array, added: Array) -> Array:
+    def _probability(self, nets: _Nets, log_odds: Array, inputs: Array, added: Array, uncurated: Array) -> Array:
         """A term to be `added` to a curated protein gets the reviser's own odds.
 
-        Any other protein gets only the difference that the extras make to the reviser, and so stays as calibrated
-        as the judge. A `known` term gets the judge's odds.
+        An `uncurated` protein gets only the difference that the extras make to the reviser, and so stays as
+        calibrated as the judge. A known term, which is neither, gets the judge's odds.
         """
-        uncurated, first_extra = ~(known | added), 2 + len(REVISER_READS)
-        if not added.any() and not inputs[first_extra:].any():
+        if not added.any() and not uncurated.any():
             return self.calibration(probability(log_odds))
-        sums = self.reviser.first_sums(inputs)
-        plain = self.reviser.without(slice(first_extra, None), inputs, sums) if uncurated.any() else 0
-        revised = self.reviser.from_sums(sums)
-        judged = self.calibration(probability(log_odds + uncurated * (revised - plain)))
-        electronic = inputs[first_extra + list(self.aspect.extra_kinds).index(OWN_ELECTRONIC)] > 0
-        least = (electronic & ~known) * np.where(added, _LEAST_IF_CURATED, _LEAST_OTHERWISE)
-        return np.maximum(np.where(added, probability(revised), judged), least)
+        revised = nets.reviser(inputs)
+        if uncurated.any():
+            log_odds = log_odds + uncurated * (revised - nets.plain_reviser(inputs))
+        scores = np.where(added, probability(revised), self.calibration(probability(log_odds)))
+        electronic = (inputs[self._own_electronic] > 0) & nets.sees_own
+        return np.maximum(scores, electronic * (added * _LEAST_IF_CURATED + uncurated * _LEAST_OTHERWISE))

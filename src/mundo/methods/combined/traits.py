@@ -8,6 +8,7 @@ from mundo.core.arrays import Array, has_entries
 from mundo.core.species import Species
 from mundo.homology.packing import Packed
 from mundo.homology.scoring import AMINO_ACIDS
+from mundo.methods.combined.kernels import times_dense
 from mundo.methods.combined.products import scaled
 
 _HYDROPATHY = {
@@ -39,14 +40,14 @@ def label_profile(transferred: csr_array) -> Array:
     frequency = transferred.sum(axis=0) / transferred.shape[0]
     profile = scaled(transferred, columns=np.sqrt(-np.log(frequency.clip(1e-4, 1))))[:, frequency > 0]
     profile = scaled(profile, 1 / np.sqrt(profile.power(2).sum(axis=1) + 1e-9))
-    return profile @ _orthonormal(profile.T @ _noise(profile.shape[0], _PROFILE_WIDTH))
+    return times_dense(profile, _orthonormal(times_dense(profile.T, _noise(profile.shape[0], _PROFILE_WIDTH))))
 
 
 def network_position(partners: csr_array) -> Array:
     """Noise smoothed over the network: the proteins of one module end up alike. Zeros without edges."""
     walk, position = partners + partners.T, _noise(partners.shape[0], _POSITION_WIDTH)
     for step in range(9):
-        position += 0.5 * (walk @ position)
+        position += 0.5 * times_dense(walk, position)
         if step == 5:  # or the largest modules would take up every direction
             position = _orthonormal(position)
     return position * has_entries(walk)[:, None] / (np.linalg.norm(position, axis=1, keepdims=True) + 1e-9)

@@ -34,7 +34,9 @@ class Weights:
             names = [tuple(content[part]) for part in ("trained_on", "features", "extras")]
             nets = [Net(tuple(np.array(layer, np.float32) for layer in content[part])) for part in ("judge", "reviser")]
             for net in nets:
-                if not np.isfinite(net(np.ones((net.layers[0].shape[1] - 1, 1), np.float32))).all():
+                outputs, inputs = zip(*(layer.shape for layer in net.layers), strict=True)
+                chains = outputs == (*(width - 1 for width in inputs[1:]), 1)
+                if not chains or not all(np.isfinite(layer).all() for layer in net.layers):
                     raise ValueError
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}", path) from error

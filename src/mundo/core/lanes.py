@@ -1,15 +1,16 @@
-"""The vector operations of the diffusion kernels, in generic LLVM code that suits any processor."""
+"""Vector operations on floats and bytes, in generic LLVM code that suits any processor."""
 
 import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import njit, types
 from numba.core import cgutils, config
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, type_callable
 
+from mundo.core.arrays import Array
 from mundo.core.simd import CACHE_LINE, INT32, Vector, emit_call, emit_prefetch, emit_spread
 
 LANES = 32
@@ -146,6 +147,15 @@ def prefetch(_: Any, array: Any, run: Any) -> Any:
             emit_prefetch(builder, line)
 
     return types.none(array, types.intp), emit
+
+
+@njit(nogil=True, inline="always")
+def add_row_product(total: Any, rows: tuple[Array, Array, Array], row: int, panel: Array) -> Any:
+    """`total` plus one row of a sparse matrix, given as (indptr, indices, data), times a panel."""
+    starts, columns, weights = rows
+    for entry in range(starts[row], starts[row + 1]):
+        total = total + load(panel, columns[entry]) * weights[entry]
+    return total
 
 
 def _define(operation: Callable[..., Any], instruction: str) -> None:
