@@ -3,6 +3,7 @@ from functools import cache
 
 import numpy as np
 import polars as pl
+import pytest
 import toy
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from mundo.core.annotations import Annotations
 from mundo.methods.combined import ridge
 from mundo.methods.combined.aspect import aspects_of
 from mundo.methods.combined.evidence import Evidence
+from mundo.methods.combined.kernels import times_dense
 from mundo.methods.combined.net import Examples, Net, probability
 from mundo.methods.combined.products import chained
 from mundo.methods.interface import Task
@@ -79,6 +81,24 @@ def test_the_ridge_predicts_as_a_fit_without_the_gene_would():
         gram = traits[rows].T @ traits[rows] + ridge._PENALTY * np.eye(5)
         expected = traits[protein] @ np.linalg.solve(gram, traits[rows].T @ labels[rows])
         np.testing.assert_allclose(predicted[protein], expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("columns", [0, 1, 70])
+def test_the_nets_kernel_is_its_definition_with_features_left_out(columns):
+    rng = np.random.default_rng(0)
+    net, features = Net.random((7, 10, 5), rng), rng.normal(size=(7, columns))
+    left_out = np.arange(7) % 3 == 0
+    values = features * ~left_out[:, None]
+    for layer in net.layers:
+        sums = layer[:, :-1] @ values + layer[:, -1:]
+        values = sums.clip(0)
+    np.testing.assert_allclose(net.without(left_out)(features), sums[0], atol=1e-5)
+
+
+def test_a_sparse_matrix_times_a_dense_one():
+    rng = np.random.default_rng(0)
+    matrix, dense = csr_array(rng.random((9, 20)).round()), rng.random((9, 45))
+    np.testing.assert_allclose(times_dense(matrix.T, dense), matrix.T @ dense, rtol=1e-5)
 
 
 def test_the_net_learns_probabilities_that_no_line_could():

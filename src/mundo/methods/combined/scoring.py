@@ -78,9 +78,8 @@ class Scorer:
             nets = self._nets[kind]
             odds = nets.judge(features) if nets.changes_judge else log_odds
             inputs[0] = odds / _ODDS_SCALE
-            effects[kind] = self._effect(
-                candidates, scores, at, self._probability(nets, odds, inputs, added, uncurated)
-            )
+            without = self._probability(nets, odds, inputs, added, uncurated)
+            effects[kind] = self._effect(candidates, scores, at, without)
         return Scored(aspect.terms[candidates.terms], scores, effects)
 
     def _effect(self, candidates: Candidates, scores: Array, at: Array, without: Array) -> Array:
