@@ -3,7 +3,7 @@
 python scripts/accuracy.py DATA WEIGHTS [TABLE ...] [--salt WORD]
 
 WEIGHTS is the folder that train_weights.py filled. The tables are rows (the default), calibration, later, sources,
-models, noise, aligner and embeddings. Each pair is scored with weights trained on the other pair.
+models, distant, noise, aligner and embeddings. Each pair is scored with weights trained on the other pair.
 """
 
 import argparse
@@ -25,6 +25,7 @@ from mundo.voters.nearness import Nearness
 ROWS = [(target, percent) for target in ("pombe", "cerevisiae", "mouse") for percent in (50, 10, 0)] + [("human", 50)]
 YEAST_ROWS = ROWS[:6]
 BASELINES = ("frequency", "munk", "dsd", "mundo", "homology")
+AGAINST_HOMOLOGY = ("homology", "default", "gain in BP, MF, CC")
 RESAMPLES, FEWEST_ROWS = 1000, 200
 
 
@@ -152,23 +153,28 @@ def sources(study):
 
 
 def models(study):
-    def with_models(*names):
-        return lambda task: study.corpus.task(name := task.nearness.target.name, [n or PARTNERS[name] for n in names])
+    def with_mammals(task):
+        name = task.nearness.target.name
+        return study.corpus.task(name, [PARTNERS[name], "human", "mouse"])
 
-    return changes(study, {"mammals added": with_models(None, "human", "mouse"), "human alone": with_models("human")})
+    return changes(study, {"mammals added": with_mammals})
+
+
+def distant(study):
+    yield AGAINST_HOMOLOGY
+    for target in "pombe", "cerevisiae":
+        task = study.corpus.task(target, ["human"])
+        for percent in 50, 10, 0:
+            results = (study.hidden(task, percent, name) for name in ("homology", DEFAULT))
+            yield row(target, percent, "human"), *compared(*results)
 
 
 def noise(study):
-    yield "homology", "default with false edges", "gain in BP, MF, CC"
+    yield AGAINST_HOMOLOGY
     noisy = cache(lambda target: hardships.with_false_edges(study.task(target), np.random.default_rng(1)))
     for target, percent in ROWS[:9]:
         ours, homology = study.hidden(noisy(target), percent), study.plain(target, percent, "homology")
-        yield (
-            row(target, percent),
-            f"{homology.mean:.3f}",
-            f"{ours.mean:.3f}",
-            signed(ours.by_aspect - homology.by_aspect),
-        )
+        yield row(target, percent), *compared(homology, ours)
 
 
 def aligner(study):
@@ -189,8 +195,12 @@ def embeddings(study):
     return changes(study, {"with embeddings": embedded})
 
 
-def row(target, percent):
-    return f"{PARTNERS[target]} → {target}, {f'{percent}%' if percent else 'none'} known"
+def compared(homology, ours):
+    return f"{homology.mean:.3f}", f"{ours.mean:.3f}", signed(ours.by_aspect - homology.by_aspect)
+
+
+def row(target, percent, model=None):
+    return f"{model or PARTNERS[target]} → {target}, {f'{percent}%' if percent else 'none'} known"
 
 
 def interval(values):
@@ -206,9 +216,8 @@ def signed(values):
 
 
 def main():
-    tables = {
-        table.__name__: table for table in (rows, calibration, later, sources, models, noise, aligner, embeddings)
-    }
+    makers = rows, calibration, later, sources, models, distant, noise, aligner, embeddings
+    tables = {table.__name__: table for table in makers}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("weights", type=Path)

@@ -136,7 +136,7 @@ def main(data, folder):
     for group, parts in zip(GROUPS.values(), described[::-1], strict=True):
         examples[group] += parts
     for target, model in FAR_MODELS.items():
-        examples["across"].append(judge_examples(corpus.task(target, [model]), (0, 0, 20)))
+        examples["across"].append(judge_examples(corpus.task(target, [model]), (0, 0, 0, 0, 5, 20)))
         examples["across"].append(judge_examples(corpus.task(target, [PARTNERS[target], model]), (0, 20)))
 
     aspect = aspects_of(Evidence(corpus.task("pombe"), Parameters()))[0]  # any one knows the features' names
