@@ -14,6 +14,8 @@ from mundo.diffusion import nearest as module
 from mundo.diffusion.distances import all_pairs
 from mundo.diffusion.nearest import nearest
 from mundo.diffusion.ranking import rank_rows
+from mundo.diffusion.sketch import whole_sketch
+from mundo.diffusion.states import all_states
 from mundo.verbs.inputs import load_network
 
 
@@ -54,6 +56,14 @@ def test_proteins_with_the_same_partners_come_by_name(size):
     for protein, row in enumerate(whole):
         assert row[np.isin(row, twins)].tolist() == twins[twins != protein].tolist()
     assert (shallow == whole[:, :5]).all()
+
+
+def test_a_cluster_that_traps_the_walk_leaves_the_sketch_fine():
+    trap = 900 + np.argwhere(np.triu(np.ones((20, 20)), 1))
+    plain, trapping = network(hubs(900, 3600)), network(np.vstack([hubs(900, 3600), trap, [(0, 900)]]))
+    errors = [np.median(whole_sketch(all_states(graph.adjacency, None)).slacks[-1]) for graph in (plain, trapping)]
+    assert errors[1] < 10 * errors[0]
+    check_ranking(trapping, 12, None)
 
 
 def test_a_run_of_near_ties_does_not_drift():

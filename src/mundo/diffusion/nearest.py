@@ -22,7 +22,7 @@ def nearest(network: Network, depth: int, steps: int | None = None, *, approxima
     if not len(network) or not depth:
         return Ranking(*unranked(len(network), depth))
     ingredients = network.adjacency, depth, steps, approximate
-    found = cached("nearest-1", ingredients, lambda: _rank(*ingredients))
+    found = cached("nearest-2", ingredients, lambda: _rank(*ingredients))
     return Ranking(found["neighbours"], found["distances"], bool(found["exact"]))
 
 

@@ -50,6 +50,10 @@ def encode(chunk: Array, width: int, codes: Array) -> Coded:
     """Fills `codes` from a chunk whose first `width` columns are in use."""
     size = len(chunk)
     sample = chunk[:: max(1, min(16, size // 256))]
+    # The rows of a cluster that traps the walk lie far below all others, and would leave those only a few codes.
+    totals = sample.sum(1)
+    low, high = np.percentile(totals, [5, 95])
+    sample = sample[totals >= low - (high - low)]
     floor = sample.min(0)
     heights = (sample - floor)[:, :width].ravel()
     at = int(len(heights) * (1 - min(_PEAK_SHARE, _MOST_PEAKS / size)))
