@@ -20,7 +20,6 @@ BLOCK = 64
 """Proteins whose features are held at once."""
 TRAITS = "similar proteins"
 _PRIOR_BACKING = 3
-_LEAST_COUNTERPART = 0.02
 _KINDS = {"homologs studied": HOMOLOGS, "partners agree": CONSERVED}
 
 
@@ -136,11 +135,8 @@ def _ridges(evidence: Evidence, labels: csr_array, transferred: csr_array) -> di
     size, genes = evidence.size, evidence.target.genes
     of_models = keep_entries(labels, np.arange(labels.nnz) >= labels.indptr[size])
     likely = keep_entries(transferred, transferred.data > 0.1)
-    # A distant model's proteins with no counterpart in the target would teach it their own lineage's functions.
-    counterparts = normalised(evidence.named["closest homologs"]).sum(axis=0).clip(_LEAST_COUNTERPART, 1)
-    weights = (evidence.links.protein_trust * counterparts).astype(np.float32)
     return {
-        "traits of model proteins": Ridge(evidence.traits, of_models, np.arange(labels.shape[0]), weights),
+        "traits of model proteins": Ridge(evidence.traits, of_models, np.arange(labels.shape[0]), evidence.relevance),
         "traits of proteins with homologs": Ridge(evidence.placed_traits, likely, genes),
         "traits of known proteins": Ridge(evidence.profiled_traits, labels[:size], genes),
     }

@@ -21,6 +21,7 @@ from mundo.voters.nearness import LandmarkRule
 
 FOLDS = 8
 BALLOTS = ("experimental", "mentions", "electronic", "either", "parents known")
+_LEAST_COUNTERPART = 0.02
 
 
 class Evidence:
@@ -48,12 +49,15 @@ class Evidence:
         electorate = Electorate(self.links, studied, has_entries(self.electronic), parameters.kernel)
         self.first_sources = electorate.experimental()
         self.named = {source.name: source.voters for source in self.first_sources}
+        shares = normalised(self.named["closest homologs"])
+        self.relevance = (self.links.protein_trust * shares.sum(axis=0).clip(_LEAST_COUNTERPART, 1)).astype(np.float32)
+        """Low for model proteins with no counterpart in the target, which would teach their own lineage's functions."""
         jobs: list[Callable[[], Any]] = [
             lambda: electorate.other(self.own, self.experimental),
             lambda: nearness.once("traits", lambda: _traits(task)),
             lambda: self.links.position,
             lambda: label_profile(normalised(self.named["homologs"]) @ self.experimental),
-            lambda: label_profile(normalised(self.named["closest homologs"]) @ self.experimental),
+            lambda: label_profile(shares @ self.experimental),
         ]
         other_sources, self.traits, position, family, closest = parallel_map(lambda job: job(), jobs)
         self.sources = self.first_sources + other_sources

@@ -68,12 +68,12 @@ class Scorer:
         inputs = reviser_inputs(aspect, log_odds, features, extras)
         scores = self._probability(nets, log_odds, inputs, added, uncurated).reshape(candidates.terms.shape)
         scores = aspect.lifted(candidates, scores)
+        if not self.explained_kinds:
+            return Scored(aspect.terms[candidates.terms], scores, {})
 
-        effects = {}
-        if self.explained_kinds:
-            at = np.flatnonzero(scores >= LEAST_EXPLAINED)
-            features, inputs = features.take(at, axis=1), inputs.take(at, axis=1)
-            log_odds, added, uncurated = log_odds[at], added[at], uncurated[at]
+        at, effects = np.flatnonzero(scores >= LEAST_EXPLAINED), {}
+        features, inputs = features.take(at, axis=1), inputs.take(at, axis=1)
+        log_odds, added, uncurated = log_odds[at], added[at], uncurated[at]
         for kind in self.explained_kinds:
             nets = self._nets[kind]
             odds = nets.judge(features) if nets.changes_judge else log_odds
